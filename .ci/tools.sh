@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Shared by the checks, which run from the root of the repository.
+
+# The binary that `cargo test` builds.
+export TSURARA="${TSURARA:-$PWD/target/debug/tsurara}"
+export CI_TOOLS="${CI_TOOLS:-$PWD/target/ci-tools}"
+export PATH="$CI_TOOLS/python/bin:$PATH:/usr/games"
+
+# Installs the Debian packages that are missing.
+need_debian() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs Python packages into an environment that is first on PATH.
+need_python() {
+    [[ -x "$CI_TOOLS/python/bin/pip" ]] || python3 -m venv "$CI_TOOLS/python"
+    "$CI_TOOLS/python/bin/pip" install -q --disable-pip-version-check "$@"
+}

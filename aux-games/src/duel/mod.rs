@@ -1,0 +1,1 @@
+//! What the two-player games share.

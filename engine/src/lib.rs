@@ -1,0 +1,1 @@
+//! Freeze Shogi rules, evaluation and a generic game search.

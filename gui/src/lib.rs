@@ -1,0 +1,1 @@
+//! A browser board for Freeze Shogi.

@@ -1,0 +1,1 @@
+//! Shogi game records and their analysis.

@@ -1,0 +1,1 @@
+//! A mate solver and puzzle maker for Freeze Shogi.

@@ -1,0 +1,1 @@
+//! Self-play, engine matches and network training.

@@ -1,0 +1,101 @@
+//! The `tsurara` command line.
+
+mod analyze;
+mod blokus;
+mod celtis;
+mod convert;
+mod gui;
+mod hexomino;
+mod matches;
+mod mate;
+mod openings;
+#[allow(dead_code)]
+mod output;
+mod paperio;
+mod puzzles;
+mod quoridor;
+mod selfplay;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// An engine for Freeze Shogi and ordinary shogi. Without a command it speaks USI.
+#[derive(Parser)]
+#[command(name = "tsurara", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play the engine against itself, many games at once
+    Selfplay(Box<selfplay::Args>),
+    /// Play USI engines against each other
+    Match(Box<matches::Args>),
+    /// Generate balanced openings
+    Openings(Box<openings::Args>),
+    /// Convert a game record to another format
+    Convert(Box<convert::Args>),
+    /// Find where games were won and lost
+    Analyze(Box<analyze::Args>),
+    /// Solve mate problems
+    Mate(Box<mate::Args>),
+    /// Check, mine and play mate puzzles
+    Puzzles(Box<puzzles::Args>),
+    /// Play and study on a board in the browser
+    Gui(Box<gui::Args>),
+    /// Play Quoridor
+    Quoridor(Box<quoridor::Args>),
+    /// Play Blokus Duo
+    Blokus(Box<blokus::Args>),
+    /// Play Celtis
+    Celtis(Box<celtis::Args>),
+    /// Play Paper IO
+    Paperio(Box<paperio::Args>),
+    /// Pack polyominoes into a box
+    Hexomino(Box<hexomino::Args>),
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => Ok(()),
+        Some(Command::Selfplay(args)) => selfplay::run(*args),
+        Some(Command::Match(args)) => matches::run(*args),
+        Some(Command::Openings(args)) => openings::run(*args),
+        Some(Command::Convert(args)) => convert::run(*args),
+        Some(Command::Analyze(args)) => analyze::run(*args),
+        Some(Command::Mate(args)) => mate::run(*args),
+        Some(Command::Puzzles(args)) => puzzles::run(*args),
+        Some(Command::Gui(args)) => gui::run(*args),
+        Some(Command::Quoridor(args)) => quoridor::run(*args),
+        Some(Command::Blokus(args)) => blokus::run(*args),
+        Some(Command::Celtis(args)) => celtis::run(*args),
+        Some(Command::Paperio(args)) => paperio::run(*args),
+        Some(Command::Hexomino(args)) => hexomino::run(*args),
+    }
+}
+
+/// A reader that leaves early, as `head` does, is no failure of ours.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // There is nowhere left to report a failure to write to stderr.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

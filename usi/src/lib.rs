@@ -1,0 +1,3 @@
+//! The USI protocol with the Freeze extension.
+
+pub mod client;
