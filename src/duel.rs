@@ -1,0 +1,1 @@
+//! The commands that Quoridor, Blokus Duo and Celtis share.
