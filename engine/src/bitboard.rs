@@ -1,0 +1,231 @@
+//! Sets of squares.
+
+use std::fmt;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use crate::{Color, Square};
+
+/// A set of squares: bit `n` stands for the square with index `n`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Bitboard(pub(crate) u128);
+
+const FILE_1: u128 = 0x1ff;
+/// Nine bits, nine apart.
+const RANK_A: u128 = Bitboard::ALL.0 / FILE_1;
+
+static SINGLE: [Bitboard; Square::SLOTS] = {
+    let mut table = [Bitboard::EMPTY; Square::SLOTS];
+    let mut index = 0;
+    while index < Square::COUNT {
+        table[index] = Bitboard(1 << index);
+        index += 1;
+    }
+    table
+};
+
+impl Bitboard {
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+    /// Every square.
+    pub const ALL: Self = Self((1 << Square::COUNT) - 1);
+
+    /// The set of `square` alone.
+    #[inline(always)]
+    pub const fn of(square: Square) -> Self {
+        // A load is cheaper than a 128-bit shift.
+        SINGLE[square.index()]
+    }
+
+    /// The squares of a file, counted from 1.
+    pub(crate) const fn file(file: u8) -> Self {
+        Self(FILE_1 << (9 * (file - 1)))
+    }
+
+    /// The squares of a rank, counted from 1.
+    pub(crate) const fn rank(rank: u8) -> Self {
+        Self(RANK_A << (rank - 1))
+    }
+
+    /// The `RANKS` ranks farthest from `color`.
+    #[inline(always)]
+    pub(crate) const fn far_ranks<const RANKS: u32>(color: Color) -> Self {
+        let table = const {
+            let top = RANK_A * ((1 << RANKS) - 1);
+            &[Self(top), Self(top << (9 - RANKS))]
+        };
+        table[color.index()]
+    }
+
+    /// The three ranks in which `color` promotes.
+    #[inline(always)]
+    pub const fn promotion_zone(color: Color) -> Self {
+        Self::far_ranks::<3>(color)
+    }
+
+    /// Whether the set has no square.
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether the set has a square.
+    #[inline(always)]
+    pub const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    /// Whether the set has two squares or more.
+    #[inline(always)]
+    pub const fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    /// Whether `square` is in the set.
+    #[inline(always)]
+    pub const fn has(self, square: Square) -> bool {
+        self.0 & Self::of(square).0 != 0
+    }
+
+    /// How many squares the set holds.
+    #[inline(always)]
+    pub const fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The square with the lowest index.
+    #[inline(always)]
+    pub const fn first(self) -> Option<Square> {
+        if self.is_empty() {
+            None
+        } else {
+            Some(Square::from_bits(self.0.trailing_zeros() as u8))
+        }
+    }
+
+    /// This set less `other`.
+    #[inline(always)]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Every square moved a step forward for `color`. None may be on its last rank.
+    #[inline(always)]
+    pub(crate) const fn forward(self, color: Color) -> Self {
+        match color {
+            Color::Sente => Self(self.0 >> 1),
+            Color::Gote => Self(self.0 << 1),
+        }
+    }
+
+    /// The files that have none of these pawns of `color`.
+    #[inline(always)]
+    pub(crate) const fn open_files(self, color: Color) -> Self {
+        const RANK_I: u128 = RANK_A << 8;
+        let above_rank_i = match color {
+            Color::Sente => self.0 >> 1,
+            Color::Gote => self.0,
+        };
+        // A pawn borrows its file's bit on rank i; the bits that survive are spread over their files.
+        let open = (RANK_I - above_rank_i) & RANK_I;
+        Self((open << 1) - (open >> 8))
+    }
+
+    /// Visits every square in index order. Two plain loops beat the iterator on short bodies.
+    #[inline(always)]
+    pub(crate) fn for_each(self, mut visit: impl FnMut(Square)) {
+        for (mut bits, base) in [(self.0 as u64, 0), ((self.0 >> 64) as u64, 64)] {
+            while bits != 0 {
+                visit(Square::from_bits(base + bits.trailing_zeros() as u8));
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+impl BitAnd for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitAndAssign for Bitboard {
+    #[inline(always)]
+    fn bitand_assign(&mut self, other: Self) {
+        self.0 &= other.0;
+    }
+}
+
+impl BitOr for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Bitboard {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitXor for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl BitXorAssign for Bitboard {
+    #[inline(always)]
+    fn bitxor_assign(&mut self, other: Self) {
+        self.0 ^= other.0;
+    }
+}
+
+impl Not for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::ALL.without(self)
+    }
+}
+
+/// The squares of a [`Bitboard`], in index order.
+#[derive(Clone, Debug)]
+pub struct Squares(Bitboard);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let square = self.0.first()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(square)
+    }
+}
+
+impl IntoIterator for Bitboard {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline(always)]
+    fn into_iter(self) -> Squares {
+        Squares(self)
+    }
+}
+
+impl fmt::Debug for Bitboard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(*self).finish()
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests of the library through its public interface.
+
+mod naive;
+mod perft;
+mod properties;
+mod rules;
