@@ -43,7 +43,7 @@ pub fn path_name() -> &'static str {
 
 /// Hints that `value` will be read soon.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch has no visible effect.
     unsafe {

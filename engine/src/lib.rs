@@ -30,6 +30,7 @@ mod moves;
 pub mod perft;
 mod piece;
 mod position;
+pub mod search;
 mod square;
 
 pub use bitboard::{Bitboard, Squares};
