@@ -1,1 +1,19 @@
-//! A mate solver and puzzle maker for Freeze Shogi.
+//! Mate problems of Freeze Shogi and ordinary shogi: a solver, a checker and a miner.
+//!
+//! ```
+//! use tsurara_engine::Game;
+//! use tsurara_puzzles::{Limits, Solver, Verdict};
+//!
+//! // Only the king could answer the rook's check, so freezing it is mate.
+//! let game: Game = "8k/9/9/9/9/9/9/6p2/K5R2 b - 1 z0Z1".parse()?;
+//! let solution = Solver::new(16).solve(&game, &Limits::default().with_nodes(100_000));
+//! let Verdict::Mate(mate) = solution.verdict else { panic!("no mate") };
+//! assert_eq!(format!("{:?}", mate.line), "[3i1izK]");
+//! assert!(mate.shortest);
+//! # Ok::<(), tsurara_engine::GameTextError>(())
+//! ```
+
+pub mod exhaustive;
+mod solver;
+
+pub use solver::{Goal, Interpositions, Limits, Mate, Solution, Solver, Verdict};

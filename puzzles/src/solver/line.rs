@@ -1,0 +1,206 @@
+//! From proofs to lines: the first mate, ever shorter ones, and best play for both sides.
+
+use std::cmp::Reverse;
+
+use tsurara_engine::{Kind, Move, Turn};
+
+use super::budget::Stopped;
+use super::conclude::{MATED, best_win, merit};
+use super::node::{Child, Manner, Role};
+use super::search::Search;
+use super::stock::ANY_SPAN;
+use super::{Goal, Limits, Mate, Verdict};
+
+/// Mates up to this span are sought directly, since a first proof can be far too long.
+const SHORT_SPAN: u32 = 8;
+
+/// How much is known of the span that a line starts with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Precision {
+    UpperBound,
+    Exact,
+}
+
+fn span_of(plies: u32) -> u32 {
+    plies.saturating_add(1).min(ANY_SPAN)
+}
+
+impl Search<'_> {
+    /// Solves the present position, which may have either player to move.
+    pub(crate) fn solve(&mut self, limits: &Limits) -> Verdict {
+        let span = limits.max_plies.map_or(ANY_SPAN, span_of);
+        let Ok(first) = self.decide(self.with_parity(span)) else {
+            return Verdict::Unknown;
+        };
+        if !first.proved {
+            return if first.span == ANY_SPAN {
+                Verdict::NoMate
+            } else {
+                Verdict::NoShortMate
+            };
+        }
+        let Ok(mut mate) = self.mate(first.span, Precision::UpperBound) else {
+            return Verdict::Unknown;
+        };
+        if limits.goal == Goal::Shortest {
+            // Being stopped leaves the best line so far.
+            let _ = self.shorten(&mut mate);
+        }
+        Verdict::Mate(mate)
+    }
+
+    /// Whether the attacker mates within `plies` from the present position.
+    #[expect(dead_code)]
+    pub(crate) fn mates_within(&mut self, plies: u32) -> Result<bool, Stopped> {
+        Ok(self.decide(self.with_parity(span_of(plies)))?.proved)
+    }
+
+    /// The least span that the mover's role allows: even for the attacker, odd for the defender.
+    fn least_span(&self) -> u32 {
+        match self.role() {
+            Role::Attacker => MATED + 1,
+            Role::Defender => MATED,
+        }
+    }
+
+    fn with_parity(&self, span: u32) -> u32 {
+        if span == ANY_SPAN {
+            span
+        } else {
+            span - (span + self.least_span()) % 2
+        }
+    }
+
+    fn shorten(&mut self, mate: &mut Mate) -> Result<(), Stopped> {
+        // The shortest mate has a span from `least` to `most`.
+        let (mut least, mut most) = (self.least_span(), span_of(mate.within));
+        while least < most {
+            let shown = self.with_parity(span_of(mate.line.len() as u32));
+            let trial = if least <= SHORT_SPAN {
+                least
+            } else if (least..most).contains(&shown) {
+                shown
+            } else {
+                most - 2
+            };
+            let decision = self.decide(trial)?;
+            if decision.proved {
+                most = decision.span;
+                *mate = self.mate(most, Precision::UpperBound)?;
+            } else {
+                least = trial + 2;
+            }
+        }
+        *mate = self.mate(most, Precision::Exact)?;
+        Ok(())
+    }
+
+    fn mate(&mut self, span: u32, precision: Precision) -> Result<Mate, Stopped> {
+        let mut line = Vec::new();
+        let followed = self.follow(span, precision, &mut line);
+        line.iter().for_each(|_| self.take_back());
+        followed?;
+        let (plies, within) = (line.len() as u32, span - 1);
+        let shortest =
+            plies == within && (precision == Precision::Exact || span == self.least_span());
+        Ok(Mate {
+            line,
+            within: within.max(plies),
+            shortest,
+        })
+    }
+
+    /// Plays out a proof of `span`, appending to `line`.
+    fn follow(
+        &mut self,
+        mut span: u32,
+        precision: Precision,
+        line: &mut Vec<Turn>,
+    ) -> Result<(), Stopped> {
+        loop {
+            let decision = self.decide(span)?;
+            if !decision.proved {
+                // The proof was found on another path, and this one repeats too often for it.
+                return Err(Stopped);
+            }
+            let next = match self.role() {
+                Role::Attacker => Some(self.choose_check(precision)?),
+                Role::Defender => self.choose_evasion(decision.span, precision)?,
+            };
+            let Some((turn, span_after)) = next else {
+                return Ok(());
+            };
+            self.play(turn);
+            line.push(turn);
+            span = span_after;
+        }
+    }
+
+    /// The check of the shortest proof, and the span after it.
+    fn choose_check(&mut self, precision: Precision) -> Result<(Turn, u32), Stopped> {
+        let child = *best_win(&self.children, Role::Attacker, None).ok_or(Stopped)?;
+        let (mv, span) = (child.mv, child.stock.span());
+        if child.manner != Manner::Freezing {
+            return Ok((mv.into(), span));
+        }
+        let may_spare = precision == Precision::Exact && self.position.check(mv.into()).is_ok();
+        if may_spare && self.try_move(mv, Manner::Bare, span)?.0 {
+            return Ok((mv.into(), span));
+        }
+        Ok((self.try_move(mv, Manner::Freezing, span)?.1, span))
+    }
+
+    /// The evasion that lasts longest, and the span after it. None if the position is mate.
+    fn choose_evasion(
+        &mut self,
+        span: u32,
+        precision: Precision,
+    ) -> Result<Option<(Turn, u32)>, Stopped> {
+        if span == MATED {
+            return Ok(None);
+        }
+        let mut evasions = self.children.clone();
+        evasions.sort_by_key(|child| {
+            let drops = child.mv.from().is_none();
+            (
+                Reverse(merit(child, Role::Defender)),
+                child.manner == Manner::Freezing,
+                drops,
+            )
+        });
+        if precision == Precision::Exact {
+            let longest = evasions
+                .iter()
+                .take_while(|child| child.stock.span() == span - 1);
+            for child in longest {
+                let (mated_sooner, turn) = match span - 1 {
+                    ..=2 => (false, self.name(child)?),
+                    span => self.try_move(child.mv, child.manner, span - 2)?,
+                };
+                if !mated_sooner {
+                    return Ok(Some((turn, span - 1)));
+                }
+            }
+        }
+        let longest = evasions.first().ok_or(Stopped)?;
+        Ok(Some((self.name(longest)?, longest.stock.span())))
+    }
+
+    /// The turn of a proved evasion: a freeze takes away the attacker's quickest kind.
+    fn name(&mut self, child: &Child) -> Result<Turn, Stopped> {
+        match child.manner {
+            Manner::Freezing => Ok(self.try_move(child.mv, child.manner, child.stock.span())?.1),
+            Manner::Bare | Manner::Dismissing => Ok(child.mv.into()),
+        }
+    }
+
+    /// Whether the position after a move is mate within `span`, and the turn with its best kind.
+    fn try_move(&mut self, mv: Move, manner: Manner, span: u32) -> Result<(bool, Turn), Stopped> {
+        self.play_as(mv, manner);
+        let decision = self.decide(span);
+        self.take_back();
+        let decision = decision?;
+        let freeze = (manner == Manner::Freezing).then(|| decision.named.unwrap_or(Kind::King));
+        Ok((decision.proved, Turn { mv, freeze }))
+    }
+}

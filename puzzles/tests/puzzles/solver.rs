@@ -1,0 +1,193 @@
+//! The solver against known answers, exhaustive search and its limits.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tsurara_engine::Game;
+use tsurara_puzzles::exhaustive::Exhaustive;
+use tsurara_puzzles::{Goal, Interpositions, Limits, Solver, Verdict};
+
+use crate::common::{assert_mates, game, mate, outside_data, random_positions, verdict};
+
+fn first_proof() -> Limits {
+    Limits::default().with_goal(Goal::FirstProof)
+}
+
+#[test]
+fn finds_the_known_lengths_and_first_moves_of_freeze_mates() {
+    let mut solver = Solver::new(64);
+    let rows: Vec<_> = include_str!("../../../engine/tests/data/freeze-mates.tsv")
+        .lines()
+        .skip(1)
+        .collect();
+    assert_eq!(rows.len(), 120);
+    for row in rows {
+        let fields: Vec<_> = row.split('\t').collect();
+        let game = game(fields[0]);
+        let verdict = solver
+            .solve(&game, &Limits::default().with_max_plies(5))
+            .verdict;
+        let Ok(plies) = fields[1].parse() else {
+            assert!(
+                matches!(verdict, Verdict::NoMate | Verdict::NoShortMate),
+                "{row}"
+            );
+            continue;
+        };
+        let mate = mate(verdict);
+        assert_eq!((mate.line.len(), mate.shortest), (plies, true), "{row}");
+        assert_mates(&game, &mate.line);
+        let known: BTreeSet<_> = fields[2].split(' ').map(String::from).collect();
+        assert!(known.contains(&mate.line[0].mv.to_string()), "{row}");
+    }
+}
+
+#[test]
+fn agrees_with_exhaustive_search_on_random_positions() {
+    const PLIES: u32 = 5;
+    let mut solver = Solver::new(1);
+    let (mut mates, mut disproofs) = (0, 0);
+    for position in random_positions(6).take(1500) {
+        let truth = Exhaustive::new(u64::MAX)
+            .shortest(&position, PLIES)
+            .unwrap();
+        let game = Game::new(position);
+        let bounded = solver
+            .solve(&game, &Limits::default().with_max_plies(PLIES))
+            .verdict;
+        let unbounded = solver.solve(&game, &first_proof().with_nodes(3000)).verdict;
+        if let Verdict::Mate(mate) = &unbounded {
+            assert_mates(&game, &mate.line);
+            assert!(
+                mate.within >= truth.as_ref().map_or(PLIES + 2, |truth| truth.plies),
+                "{game}"
+            );
+            assert_ne!(bounded, Verdict::NoMate, "{game}");
+        }
+        if let Some(truth) = truth {
+            let mate = mate(bounded);
+            assert_eq!(
+                (mate.line.len() as u32, mate.shortest),
+                (truth.plies, true),
+                "{game}"
+            );
+            assert!(truth.first_turns.contains(&mate.line[0]), "{game}");
+            assert_mates(&game, &mate.line);
+            assert_ne!(unbounded, Verdict::NoMate, "{game}");
+            mates += 1;
+        } else {
+            assert!(
+                matches!(bounded, Verdict::NoMate | Verdict::NoShortMate),
+                "{game}"
+            );
+            disproofs += u32::from(unbounded == Verdict::NoMate);
+        }
+    }
+    assert!(
+        mates > 300 && disproofs > 300,
+        "{mates} mates, {disproofs} disproofs"
+    );
+}
+
+#[test]
+fn every_turn_of_a_shortest_line_is_best_play() {
+    let mut solver = Solver::new(1);
+    let mut checked = 0;
+    for position in random_positions(7).take(500) {
+        let mut game = Game::new(position);
+        let Verdict::Mate(mate) = solver
+            .solve(&game, &Limits::default().with_max_plies(7))
+            .verdict
+        else {
+            continue;
+        };
+        let mut exhaustive = Exhaustive::new(100_000);
+        for (pair, left) in mate.line.chunks(2).zip((1..=mate.within).rev().step_by(2)) {
+            if let Ok(truth) = exhaustive.shortest(game.position(), left) {
+                let truth = truth.unwrap();
+                assert!(
+                    truth.plies == left && truth.first_turns.contains(&pair[0]),
+                    "{game}"
+                );
+                checked += 1;
+            }
+            pair.iter().for_each(|&turn| game.try_play(turn).unwrap());
+        }
+    }
+    assert!(checked > 200, "{checked}");
+}
+
+#[test]
+fn a_pawn_drop_mates_only_with_a_freeze() {
+    let board = "7nk/9/7K1/9/9/9/9/9/9 b P 1";
+    assert_eq!(verdict(board, &first_proof()), Verdict::NoMate);
+    let line = mate(verdict(&format!("{board} z0Z1"), &Limits::default())).line;
+    assert_eq!(line.len(), 1);
+    assert!(line[0].mv.to_string() == "P*1b" && line[0].freeze.is_some());
+}
+
+#[test]
+fn perpetual_check_is_no_mate() {
+    assert_eq!(
+        verdict("4k4/9/9/9/9/9/9/9/R8 b - 1", &first_proof()),
+        Verdict::NoMate
+    );
+}
+
+#[test]
+fn a_board_may_recur_with_another_freeze_state_but_not_a_fourth_time() {
+    let after = |laps| {
+        let laps = " 1a2a 1i3i 2a1a 3i1i".repeat(laps);
+        let text = format!("8k/9/9/9/9/9/9/6p2/K7R w - 1 z0Z1 moves{laps} 1a2a 1i3i 2a1a");
+        verdict(&text, &Limits::default())
+    };
+    assert_eq!(format!("{:?}", mate(after(1)).line), "[3i1izK]");
+    assert_eq!(after(2), Verdict::NoMate);
+}
+
+#[test]
+fn composers_leave_out_futile_interpositions() {
+    // The rook takes whatever is dropped on the back rank.
+    let board = "8k/6Gpp/9/9/9/9/9/9/R8 b 2b4n4l 1";
+    let omit = Limits::default().with_interpositions(Interpositions::OmitFutile);
+    let short = mate(verdict(board, &omit));
+    assert_eq!(
+        (format!("{:?}", short.line), short.shortest),
+        ("[9i9a+]".into(), true)
+    );
+    let long = mate(verdict(board, &Limits::default()));
+    assert!(long.line.len() > 1);
+    assert_mates(&game(board), &long.line);
+}
+
+#[test]
+fn limits_give_unknown() {
+    let hard = "4k4/9/9/9/9/9/9/9/9 b B4G2S9P2rb2s4n4l9p 1";
+    let solution = Solver::new(1).solve(&game(hard), &first_proof().with_nodes(3));
+    assert_eq!((solution.verdict, solution.nodes), (Verdict::Unknown, 3));
+    let stopped = first_proof().with_stop(Arc::new(AtomicBool::new(true)));
+    assert_eq!(verdict(hard, &stopped), Verdict::Unknown);
+}
+
+#[test]
+fn classic_problems_replay_to_mate_even_in_a_table_that_overflows() {
+    let Some(path) = outside_data("tsume/zuko.tsv") else {
+        return;
+    };
+    let mut solver = Solver::new(1);
+    let (mut solved, mut overflowed) = (0, 0);
+    for row in std::fs::read_to_string(path).unwrap().lines().take(30) {
+        let game = game(row.split_once('\t').unwrap().1);
+        let solution = solver.solve(&game, &first_proof().with_nodes(150_000));
+        if solution.verdict != Verdict::Unknown {
+            assert_mates(&game, &mate(solution.verdict).line);
+            solved += 1;
+            overflowed += u32::from(solution.nodes > 50_000);
+        }
+    }
+    assert!(
+        solved >= 10 && overflowed > 0,
+        "{solved} solved, {overflowed} after a collection"
+    );
+}
