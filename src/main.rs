@@ -4,6 +4,7 @@ mod analyze;
 mod blokus;
 mod celtis;
 mod convert;
+mod duel;
 mod gui;
 mod hexomino;
 mod matches;

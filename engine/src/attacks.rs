@@ -81,6 +81,13 @@ const fn surroundings_table(files: u8, ranks: u8) -> BySquare<Bitboard> {
     table
 }
 
+/// The squares two king's steps from `square`.
+#[inline(always)]
+pub(crate) fn outer_ring(square: Square) -> Bitboard {
+    static TABLE: BySquare<Bitboard> = surroundings_table(2, 2);
+    TABLE[square.index()].without(neighbours(square) | Bitboard::of(square))
+}
+
 /// The squares from which a piece that does not slide can attack a neighbour of `square`.
 #[inline(always)]
 pub(crate) fn vicinity(square: Square) -> Bitboard {

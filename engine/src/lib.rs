@@ -20,6 +20,8 @@
 pub mod attacks;
 mod bitboard;
 pub mod cpu;
+mod engine;
+mod eval;
 mod freezes;
 mod game;
 mod game_text;
@@ -31,9 +33,13 @@ pub mod perft;
 mod piece;
 mod position;
 pub mod search;
+mod shogi;
+mod skill;
 mod square;
+mod win_rate;
 
 pub use bitboard::{Bitboard, Squares};
+pub use engine::{Engine, Restrictions};
 pub use freezes::{Freezes, FreezesError};
 pub use game::{Game, Outcome};
 pub use game_text::{GameText, GameTextError};
@@ -43,7 +49,9 @@ pub use movegen::{MoveList, Selection};
 pub use moves::{Move, Turn, UsiTurn, UsiTurnError};
 pub use piece::{Color, Kind, Piece};
 pub use position::{IllegalTurn, Position, Setup, SetupError, SfenError, Undo};
+pub use skill::Skill;
 pub use square::Square;
+pub use win_rate::Rules;
 
 /// The start of `text`, short enough to quote in an error.
 fn excerpt(text: &str) -> String {

@@ -1,3 +1,6 @@
 //! The USI protocol with the Freeze extension.
 
 pub mod client;
+mod level;
+
+pub use level::{FreezeLevel, FreezeLevelError};

@@ -5,11 +5,13 @@ mod diagram;
 mod keys;
 mod legality;
 mod make;
+mod mate_in_one;
 mod setup;
 mod sfen;
 mod threats;
 
 pub use legality::IllegalTurn;
+pub(crate) use make::PassUndo;
 pub use make::Undo;
 pub use setup::{Setup, SetupError};
 pub use sfen::SfenError;

@@ -4,3 +4,4 @@ mod naive;
 mod perft;
 mod properties;
 mod rules;
+mod search;

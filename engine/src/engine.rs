@@ -1,0 +1,136 @@
+//! The shogi engine: the generic search with shogi on it.
+
+use std::hash::{BuildHasher, RandomState};
+
+use crate::search::{Control, HashError, Limits, Report, Searcher};
+use crate::shogi::{Action, ShogiSearch};
+use crate::{Freezes, Game, Skill, Turn};
+
+/// What a search may not do, beyond the rules. The default restricts nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restrictions {
+    /// Unless empty, the only turns to consider at the root. Illegal ones are left out.
+    pub only: Vec<Turn>,
+    /// Counts to assume in place of the position's own.
+    pub freezes: Option<Freezes>,
+    /// Rules out mate by a pawn drop even with a freeze, for a referee that cannot see freezes.
+    pub no_pawn_drop_mate: bool,
+}
+
+/// Finds the best turn in Freeze Shogi or ordinary shogi.
+///
+/// It does not claim a win by declaration: ask [`Position::can_declare_win`] first.
+///
+/// ```
+/// use tsurara_engine::search::{Control, Limits, score};
+/// use tsurara_engine::{Engine, Game};
+///
+/// // The gold is unguarded, but a frozen king cannot take it.
+/// let game: Game = "4k4/9/9/9/9/9/9/9/4K4 b Gp 1 z0Z1".parse()?;
+/// let report = Engine::new(16)?.search(&game, &Limits::depth(4), &Control::new(), |_| {});
+/// assert_eq!(report.score(), Some(score::win_in(1)));
+/// assert!(report.lines[0].moves[0].to_string().ends_with("zK"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// [`Position::can_declare_win`]: crate::Position::can_declare_win
+pub struct Engine {
+    searcher: Searcher<ShogiSearch>,
+    threads: Vec<ShogiSearch>,
+    skill: Skill,
+    noise_seed: u64,
+}
+
+impl Engine {
+    /// The most threads that an engine uses.
+    pub const MAX_THREADS: usize = 256;
+
+    /// An engine at full strength, with one thread and a table of `hash_mb` mebibytes.
+    pub fn new(hash_mb: usize) -> Result<Self, HashError> {
+        Ok(Self {
+            searcher: Searcher::new(hash_mb)?,
+            threads: vec![ShogiSearch::new()],
+            skill: Skill::MAX,
+            noise_seed: random_seed(),
+        })
+    }
+
+    /// Replaces the table. If the memory cannot be had, a table of one mebibyte remains.
+    pub fn set_hash(&mut self, hash_mb: usize) -> Result<(), HashError> {
+        // The old table goes first, so that the two are never held at once.
+        self.searcher = Searcher::new(1)?;
+        self.searcher = Searcher::new(hash_mb)?;
+        Ok(())
+    }
+
+    /// Sets the number of threads, kept within 1 and [`Engine::MAX_THREADS`].
+    pub fn set_threads(&mut self, count: usize) {
+        self.threads
+            .resize_with(count.clamp(1, Self::MAX_THREADS), ShogiSearch::new);
+    }
+
+    /// Sets the playing level. Below full strength, play varies from game to game.
+    pub fn set_skill(&mut self, skill: Skill) {
+        if std::mem::replace(&mut self.skill, skill) != skill {
+            self.clear();
+        }
+    }
+
+    /// Forgets all earlier searches, as for a new game.
+    pub fn clear(&mut self) {
+        self.searcher.clear();
+        self.threads.iter_mut().for_each(ShogiSearch::clear);
+        self.noise_seed = random_seed();
+    }
+
+    /// Searches the current position of `game`, calling `on_progress` after each iteration.
+    ///
+    /// With one thread, full strength and no time limit, the result depends only on the searches
+    /// made since [`Engine::clear`].
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_progress: impl FnMut(&Report<Turn>),
+    ) -> Report<Turn> {
+        self.search_restricted(game, &Restrictions::default(), limits, control, on_progress)
+    }
+
+    /// As [`Engine::search`], within `restrictions`.
+    pub fn search_restricted(
+        &mut self,
+        game: &Game,
+        restrictions: &Restrictions,
+        limits: &Limits,
+        control: &Control,
+        mut on_progress: impl FnMut(&Report<Turn>),
+    ) -> Report<Turn> {
+        self.run(game, restrictions, limits, control, &mut on_progress)
+    }
+
+    // Not generic, so that the search is compiled once, in this crate and with its settings.
+    fn run(
+        &mut self,
+        game: &Game,
+        restrictions: &Restrictions,
+        limits: &Limits,
+        control: &Control,
+        on_progress: &mut dyn FnMut(&Report<Turn>),
+    ) -> Report<Turn> {
+        for thread in &mut self.threads {
+            thread.start(game, restrictions, self.skill.noise(self.noise_seed));
+        }
+        let limits = self.skill.weaken(limits);
+        self.searcher
+            .search(&mut self.threads, &limits, control, |report| {
+                on_progress(&report.map(Action::turn))
+            })
+            .map(Action::turn)
+    }
+}
+
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(0)
+}

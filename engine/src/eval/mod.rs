@@ -1,0 +1,4 @@
+//! Static evaluation.
+
+pub(crate) mod handwritten;
+pub(crate) mod material;

@@ -1,0 +1,341 @@
+//! Shogi on the generic search.
+//!
+//! A move that freezes is searched once, with its kind left open. The node after it is vetoed:
+//! the opponent gets the best reply of any kind but that of its best reply, and that kind is the
+//! one to name.
+
+mod action;
+mod exchange;
+mod history;
+mod learning;
+mod ordering;
+mod picker;
+mod policy;
+mod repetition;
+#[cfg(test)]
+mod tests;
+
+use smallvec::SmallVec;
+
+pub(crate) use action::Action;
+
+use crate::eval::handwritten;
+use crate::position::PassUndo;
+use crate::search::{Group, Node, Opening, Plan, Score, SearchGame, Singular, score};
+use crate::skill::Noise;
+use crate::{Game, Kind, MoveList, Position, Restrictions, Square, Undo, cpu};
+use action::Freeze;
+use history::{History, Placement};
+use ordering::Ordering;
+use picker::Picker;
+use repetition::Trail;
+
+/// Only this many of a node's failed moves are blamed.
+const BLAMED_MOVES: usize = 32;
+/// Evaluations stay clear of the scores for perpetual check and mate.
+const EVAL_LIMIT: Score = 25_000;
+
+/// What the search keeps for one ply of the current line.
+struct Frame {
+    picker: Picker,
+    killers: [Option<Action>; 2],
+    /// Never longer than its inline capacity.
+    searched: SmallVec<[Action; BLAMED_MOVES]>,
+    late_freezes: i32,
+    eval: Option<Score>,
+    /// Whether the evaluation has risen since this side last moved.
+    improving: bool,
+    /// What was played from this ply.
+    placed: Placement,
+}
+
+enum Step {
+    Move(Undo, Square),
+    Pass(PassUndo),
+}
+
+/// One thread's position, and all that it has learnt about move order.
+pub(crate) struct ShogiSearch {
+    position: Position,
+    trail: Trail,
+    line: Vec<Step>,
+    frames: Vec<Frame>,
+    histories: [History; 2],
+    scratch: MoveList,
+    restrictions: Restrictions,
+    noise: Option<Noise>,
+}
+
+impl ShogiSearch {
+    pub(crate) fn new() -> Self {
+        let frame = |_| Frame {
+            picker: Picker::new(),
+            killers: [None; 2],
+            searched: SmallVec::new(),
+            late_freezes: 0,
+            eval: None,
+            improving: false,
+            placed: Placement::NONE,
+        };
+        Self {
+            position: Position::startpos(),
+            trail: Trail::new(),
+            line: Vec::with_capacity(score::MAX_PLY),
+            frames: (0..=score::MAX_PLY).map(frame).collect(),
+            histories: History::for_both_players(),
+            scratch: MoveList::new(),
+            restrictions: Restrictions::default(),
+            noise: None,
+        }
+    }
+
+    /// Forgets what earlier searches taught.
+    pub(crate) fn clear(&mut self) {
+        self.histories.iter_mut().for_each(History::clear);
+        self.frames
+            .iter_mut()
+            .for_each(|frame| frame.killers = [None; 2]);
+    }
+
+    /// Puts the root at the end of `game`.
+    pub(crate) fn start(&mut self, game: &Game, restrictions: &Restrictions, noise: Option<Noise>) {
+        self.position = game
+            .position()
+            .clone()
+            .with_freezes(restrictions.freezes.unwrap_or(game.position().freezes()));
+        self.trail.start(game);
+        self.restrictions.clone_from(restrictions);
+        self.noise = noise;
+    }
+
+    #[inline(always)]
+    fn just_passed(&self) -> bool {
+        matches!(self.line.last(), Some(Step::Pass(_)))
+    }
+
+    #[inline(always)]
+    fn last_destination(&self) -> Option<Square> {
+        match self.line.last()? {
+            Step::Move(_, to) => Some(*to),
+            Step::Pass(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn is_allowed(&self, action: Action) -> bool {
+        !(self.restrictions.no_pawn_drop_mate
+            && action.freezes()
+            && self.position.mating_pawn_drop() == Some(action.mv))
+    }
+
+    /// Whether the open freeze leaves no reply, in check or not.
+    #[inline(always)]
+    fn is_frozen_solid(&self) -> bool {
+        let position = &self.position;
+        let free_to_drop = !position.in_check() && position.droppable_kinds().count() > 2;
+        position.has_open_freeze() && !free_to_drop && position.movable_kinds().count() <= 1
+    }
+}
+
+impl SearchGame for ShogiSearch {
+    type Move = Action;
+
+    const ASPIRATION: Score = 35;
+    const QUIESCES: bool = true;
+    const EVALUATES_INNER_NODES: bool = true;
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.position.key()
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self) -> Score {
+        let noise = self.noise.map_or(0, |noise| noise.at(self.position.key()));
+        (handwritten::evaluate(&self.position) + noise).clamp(-EVAL_LIMIT, EVAL_LIMIT)
+    }
+
+    fn make(&mut self, action: Action) {
+        cpu::fast(
+            #[inline(always)]
+            || {
+                let undo = match action.freeze {
+                    Freeze::No => self.position.play_inline(action.mv.into()),
+                    Freeze::Open => self.position.play_open_freeze_inline(action.mv),
+                    Freeze::Named(kind) => self.position.play_unchecked(action.mv.freezing(kind)),
+                };
+                self.frames[self.line.len()].placed = Placement::new(undo.placed(), action.mv.to());
+                self.line.push(Step::Move(undo, action.mv.to()));
+                self.trail.push(&self.position);
+            },
+        );
+    }
+
+    #[inline]
+    fn unmake(&mut self, _: Action) {
+        if let Some(Step::Move(undo, _)) = &self.line.pop() {
+            self.position.undo(undo);
+            self.trail.pop();
+        }
+    }
+
+    fn pass(&mut self) {
+        self.frames[self.line.len()].placed = Placement::NONE;
+        self.line.push(Step::Pass(self.position.pass()));
+        self.trail.push_pass(&self.position);
+    }
+
+    fn unpass(&mut self) {
+        if let Some(Step::Pass(undo)) = &self.line.pop() {
+            self.position.undo_pass(undo);
+            self.trail.pop_pass();
+        }
+    }
+
+    fn root_moves(&mut self) -> Vec<Action> {
+        let position = &self.position;
+        if !self.restrictions.only.is_empty() {
+            let mut turns = self.restrictions.only.clone();
+            turns.sort();
+            turns.dedup();
+            return turns
+                .into_iter()
+                .filter(|&turn| position.check(turn).is_ok())
+                .map(Action::from)
+                .collect();
+        }
+        let mut moves = position.legal_moves();
+        moves.sort_by_cached_key(|&mv| {
+            (
+                -exchange::immediate_gain(position, mv),
+                -self.history_of(0, Action::bare(mv)),
+            )
+        });
+        let mut actions: Vec<_> = moves.into_iter().map(Action::bare).collect();
+        if position.can_freeze() {
+            actions.extend(
+                moves
+                    .into_iter()
+                    .chain(position.mating_pawn_drop())
+                    .map(Action::freezing),
+            );
+        }
+        actions.retain(|&action| self.is_allowed(action));
+        actions
+    }
+
+    #[inline(always)]
+    fn begin_moves(&mut self, node: &Node<Action>) {
+        let frame = &mut self.frames[node.ply];
+        frame.picker.restart();
+        frame.searched.clear();
+        frame.late_freezes = 0;
+    }
+
+    fn next_move(&mut self, node: &Node<Action>) -> Option<Action> {
+        cpu::fast(
+            #[inline(always)]
+            || {
+                loop {
+                    let ordering = Ordering {
+                        position: &self.position,
+                        history: &self.histories[self.position.side_to_move().index()],
+                        context: self.context(node.ply),
+                    };
+                    let frame = &mut self.frames[node.ply];
+                    let action =
+                        frame
+                            .picker
+                            .next(node, frame.killers, &ordering, &mut self.scratch)?;
+                    if self.is_allowed(action) {
+                        return Some(action);
+                    }
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn terminal(&mut self, ply: usize) -> Option<Score> {
+        if let Some(score) = self.trail.verdict(&self.position) {
+            Some(score)
+        } else if self.position.can_declare_win() {
+            Some(score::win_in(ply + 1))
+        } else {
+            self.is_frozen_solid().then_some(score::loss_in(ply))
+        }
+    }
+
+    #[inline(always)]
+    fn must_answer(&self) -> bool {
+        self.position.in_check()
+    }
+
+    #[inline(always)]
+    fn immediate_win(&mut self) -> Option<Action> {
+        if self.position.in_check() {
+            return None;
+        }
+        let action = Action::from(self.position.mate_in_one(&mut self.scratch)?);
+        // The fourth occurrence of a position comes before mate, and so does a declaration.
+        self.make(action);
+        let stands =
+            self.trail.verdict(&self.position).is_none() && !self.position.can_declare_win();
+        self.unmake(action);
+        (stands && self.is_allowed(action)).then_some(action)
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: &mut Node<Action>) -> Opening {
+        self.opening(node)
+    }
+
+    #[inline(always)]
+    fn singular(&self, node: &Node<Action>) -> Option<Singular> {
+        Self::singular_test(node)
+    }
+
+    fn plan(&mut self, node: &Node<Action>, action: Action) -> Option<Plan> {
+        cpu::fast(
+            #[inline(always)]
+            || {
+                if node.depth <= 0 {
+                    return (!self.prunes_in_quiescence(node, action)).then(Plan::default);
+                }
+                let plan = self.plan_move(node, action)?;
+                let searched = &mut self.frames[node.ply].searched;
+                if searched.len() < BLAMED_MOVES {
+                    searched.push(action);
+                }
+                Some(plan)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: &Node<Action>, best: Option<Action>) {
+        if let Some(best) = best {
+            self.learn(node, best);
+        }
+    }
+
+    #[inline(always)]
+    fn veto_group(&self, action: Action) -> Option<Group> {
+        let kind = self
+            .position
+            .has_open_freeze()
+            .then(|| self.position.moved_kind(action.mv))??;
+        Some(kind as Group)
+    }
+
+    fn name_veto(&self, action: Action, struck: Option<Group>) -> Action {
+        if action.freeze != Freeze::Open {
+            return action;
+        }
+        // With no reply searched, either one kind alone can move or the choice does not matter.
+        let kind = struck
+            .and_then(|group| Kind::from_index(group.into()))
+            .or_else(|| self.position.movable_kinds().kinds().last());
+        action.mv.freezing(kind.unwrap_or(Kind::King)).into()
+    }
+}

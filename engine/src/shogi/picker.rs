@@ -1,0 +1,299 @@
+//! The staged move picker: each stage is generated only if the ones before it did not cut off.
+
+use super::ordering::Ordering;
+use super::{Action, exchange};
+use crate::eval::material;
+use crate::search::Node;
+use crate::{IllegalTurn, Move, MoveList, Position, Selection};
+
+/// A capture that loses less than this is still tried before the quiet moves.
+const GOOD_CAPTURE: i32 = -60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Hints,
+    GoodCaptures,
+    /// Captures that a freeze makes safe, and that pay for it.
+    WinningFreezes,
+    Killers,
+    Quiets,
+    BadCaptures,
+    /// Every other move again, with a freeze.
+    Freezes,
+    Done,
+}
+
+/// A move in the low half and its score in the high half, so that the best is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Scored(i32);
+
+impl Scored {
+    /// Below every real score: a capture put off until after the quiet moves.
+    const DEFERRED: i32 = i16::MIN as i32;
+
+    #[inline(always)]
+    fn new(mv: Move, score: i32) -> Self {
+        Self(score << 16 | i32::from(mv.to_bits()))
+    }
+
+    #[inline(always)]
+    fn clamped(mv: Move, score: i32) -> Self {
+        Self::new(mv, score.clamp(Self::DEFERRED + 1, i16::MAX.into()))
+    }
+
+    #[inline(always)]
+    fn mv(self) -> Move {
+        Move(self.0 as u16)
+    }
+}
+
+pub(super) struct Picker {
+    stage: Stage,
+    /// The next index within the stage.
+    cursor: usize,
+    /// The captures, then the quiet moves.
+    moves: [Scored; MoveList::CAPACITY],
+    captures: usize,
+    len: usize,
+    /// The hints and then the killers, where they have been played already.
+    early: [Option<Action>; 4],
+    skip_quiets: bool,
+    skip_freezes: bool,
+}
+
+impl Picker {
+    pub(super) fn new() -> Self {
+        Self {
+            stage: Stage::Done,
+            cursor: 0,
+            moves: [Scored(0); MoveList::CAPACITY],
+            captures: 0,
+            len: 0,
+            early: [None; 4],
+            skip_quiets: false,
+            skip_freezes: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn restart(&mut self) {
+        (self.stage, self.cursor, self.early) = (Stage::Hints, 0, [None; 4]);
+        (self.skip_quiets, self.skip_freezes) = (false, false);
+    }
+
+    /// The stage of the move last picked.
+    #[inline(always)]
+    pub(super) fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Gives no more bare quiet moves.
+    #[inline(always)]
+    pub(super) fn skip_quiets(&mut self) {
+        self.skip_quiets = true;
+    }
+
+    /// Leaves out the last stage.
+    #[inline(always)]
+    pub(super) fn skip_freezes(&mut self) {
+        self.skip_freezes = true;
+    }
+
+    #[inline(always)]
+    pub(super) fn next(
+        &mut self,
+        node: &Node<Action>,
+        killers: [Option<Action>; 2],
+        ordering: &Ordering<'_>,
+        scratch: &mut MoveList,
+    ) -> Option<Action> {
+        let position = ordering.position;
+        let captures_only = node.depth <= 0 && !position.in_check();
+        let is_capture = |action: &Action| position.piece_at(action.mv.to()).is_some();
+        loop {
+            let picked = match self.stage {
+                Stage::Hints => self.next_early(
+                    position,
+                    node.hints
+                        .map(|hint| hint.filter(|hint| !captures_only || is_capture(hint))),
+                    0,
+                ),
+                Stage::GoodCaptures => self.next_good_capture(position),
+                Stage::WinningFreezes => self.next_winning_freeze(position),
+                Stage::Killers => self.next_early(
+                    position,
+                    killers.map(|killer| killer.filter(|killer| !is_capture(killer))),
+                    2,
+                ),
+                Stage::Quiets if self.skip_quiets => None,
+                Stage::Quiets => self.pick(self.len).map(Action::bare),
+                Stage::BadCaptures => self.next_bad_capture(),
+                Stage::Freezes if self.skip_freezes => None,
+                Stage::Freezes => self.pick(self.len).map(Action::freezing),
+                Stage::Done => return None,
+            };
+            match picked {
+                Some(action)
+                    if matches!(self.stage, Stage::Hints | Stage::Killers)
+                        || !self.early.contains(&Some(action)) =>
+                {
+                    return Some(action);
+                }
+                Some(_) => {}
+                None if captures_only && self.stage == Stage::WinningFreezes => return None,
+                None => self.begin_next_stage(ordering, scratch),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn begin_next_stage(&mut self, ordering: &Ordering<'_>, scratch: &mut MoveList) {
+        let position = ordering.position;
+        self.cursor = 0;
+        self.stage = match self.stage {
+            Stage::Hints => {
+                self.len = 0;
+                position.generate(Selection::Captures, scratch);
+                self.append(
+                    scratch,
+                    #[inline(always)]
+                    |mv| ordering.capture(mv),
+                );
+                self.captures = self.len;
+                Stage::GoodCaptures
+            }
+            Stage::GoodCaptures => Stage::WinningFreezes,
+            Stage::WinningFreezes => Stage::Killers,
+            Stage::Killers => {
+                if !self.skip_quiets {
+                    position.generate(Selection::Quiets, scratch);
+                    self.append(scratch, ordering.quiets());
+                }
+                self.cursor = self.captures;
+                Stage::Quiets
+            }
+            Stage::Quiets => Stage::BadCaptures,
+            Stage::BadCaptures if position.can_freeze() && !self.skip_freezes => {
+                self.rescore_for_freezes(ordering);
+                Stage::Freezes
+            }
+            _ => Stage::Done,
+        };
+    }
+
+    #[inline(always)]
+    fn append(&mut self, moves: &[Move], score: impl Fn(Move) -> Option<i32>) {
+        let mut len = self.len;
+        for &mv in moves {
+            if let Some(score) = score(mv) {
+                self.moves[len] = Scored::clamped(mv, score);
+                len += 1;
+            }
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    fn rescore_for_freezes(&mut self, ordering: &Ordering<'_>) {
+        let (position, score) = (ordering.position, ordering.freezes());
+        let mut kept = 0;
+        for index in 0..self.len {
+            let mv = self.moves[index].mv();
+            let played = index < self.captures && is_winning_freeze(position, mv);
+            if !played && let Some(score) = score(mv) {
+                self.moves[kept] = Scored::clamped(mv, score);
+                kept += 1;
+            }
+        }
+        self.len = kept;
+        self.append(position.mating_pawn_drop().as_slice(), |_| Some(i32::MAX));
+    }
+
+    /// Moves the best of the entries from the cursor to `end` to the cursor, and steps past it.
+    #[inline(always)]
+    fn pick(&mut self, end: usize) -> Option<Move> {
+        let rest = self.moves.get_mut(self.cursor..end)?;
+        // Two plain passes vectorise; tracking the index in one does not.
+        let best = Scored(rest.iter().map(|entry| entry.0).max()?);
+        let first = rest[0];
+        for entry in rest.iter_mut() {
+            *entry = if *entry == best { first } else { *entry };
+        }
+        rest[0] = best;
+        self.cursor += 1;
+        Some(best.mv())
+    }
+
+    /// The next legal one of `candidates`, which is noted in `early` from `slot` on.
+    #[inline(always)]
+    fn next_early(
+        &mut self,
+        position: &Position,
+        candidates: [Option<Action>; 2],
+        slot: usize,
+    ) -> Option<Action> {
+        while let Some(&candidate) = candidates.get(self.cursor) {
+            self.cursor += 1;
+            if let Some(action) = candidate
+                && !self.early.contains(&candidate)
+                && is_legal(position, action)
+            {
+                self.early[slot + self.cursor - 1] = candidate;
+                return candidate;
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn next_good_capture(&mut self, position: &Position) -> Option<Action> {
+        loop {
+            let action = Action::bare(self.pick(self.captures)?);
+            if exchange::gains(position, action, GOOD_CAPTURE) {
+                return Some(action);
+            }
+            self.moves[self.cursor - 1] = Scored::new(action.mv, Scored::DEFERRED);
+        }
+    }
+
+    #[inline(always)]
+    fn next_winning_freeze(&mut self, position: &Position) -> Option<Action> {
+        while self.cursor < self.captures && position.can_freeze() {
+            let mv = self.moves[self.cursor].mv();
+            self.cursor += 1;
+            if is_winning_freeze(position, mv) {
+                return Some(Action::freezing(mv));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn next_bad_capture(&mut self) -> Option<Action> {
+        while let Some(&entry) = self.moves[..self.captures].get(self.cursor) {
+            self.cursor += 1;
+            if entry == Scored::new(entry.mv(), Scored::DEFERRED) {
+                return Some(Action::bare(entry.mv()));
+            }
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn is_legal(position: &Position, action: Action) -> bool {
+    match position.check_move(action.mv) {
+        Ok(()) | Err(IllegalTurn::PawnDropMate) if action.freezes() => position.can_freeze(),
+        verdict => verdict.is_ok(),
+    }
+}
+
+/// Whether a freeze lets `mv` keep all that it takes, which it otherwise would not.
+#[inline(always)]
+fn is_winning_freeze(position: &Position, mv: Move) -> bool {
+    let cost = material::freeze_cost(position.freezes()[position.side_to_move()]);
+    let gain = exchange::immediate_gain(position, mv);
+    gain >= cost
+        && exchange::gains(position, Action::freezing(mv), cost)
+        && !exchange::gains(position, Action::bare(mv), gain - cost)
+}

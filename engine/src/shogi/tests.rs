@@ -1,0 +1,243 @@
+use super::{Action, Freeze, ShogiSearch};
+use crate::search::{Control, Group, Limits, Node, Report, Score, SearchGame, Searcher, score};
+use crate::{Game, Kind, MoveList, Position, Restrictions, Turn};
+
+/// Shogi with every pruning hook off. It expands freezes into fourteen children if `naive`.
+struct Unpruned {
+    inner: ShogiSearch,
+    naive: bool,
+    pending: Vec<Vec<Action>>,
+}
+
+impl Unpruned {
+    fn actions(&mut self) -> Vec<Action> {
+        if self.naive {
+            self.inner
+                .position
+                .legal_turns()
+                .into_iter()
+                .map(Action::from)
+                .collect()
+        } else {
+            self.inner.root_moves()
+        }
+    }
+}
+
+impl SearchGame for Unpruned {
+    type Move = Action;
+
+    fn key(&self) -> u64 {
+        self.inner.key()
+    }
+
+    fn evaluate(&mut self) -> Score {
+        self.inner.evaluate()
+    }
+
+    fn make(&mut self, action: Action) {
+        self.inner.make(action);
+    }
+
+    fn unmake(&mut self, action: Action) {
+        self.inner.unmake(action);
+    }
+
+    fn root_moves(&mut self) -> Vec<Action> {
+        self.actions()
+    }
+
+    fn begin_moves(&mut self, node: &Node<Action>) {
+        self.pending[node.ply] = self.actions();
+        self.pending[node.ply].reverse();
+    }
+
+    fn next_move(&mut self, node: &Node<Action>) -> Option<Action> {
+        self.pending[node.ply].pop()
+    }
+
+    fn veto_group(&self, action: Action) -> Option<Group> {
+        self.inner.veto_group(action)
+    }
+
+    fn name_veto(&self, action: Action, struck: Option<Group>) -> Action {
+        self.inner.name_veto(action, struck)
+    }
+}
+
+fn search_unpruned(position: &Position, depth: i32, naive: bool) -> Report<Turn> {
+    let mut inner = ShogiSearch::new();
+    inner.start(&Game::new(position.clone()), &Restrictions::default(), None);
+    let mut games = [Unpruned {
+        inner,
+        naive,
+        pending: vec![Vec::new(); score::MAX_PLY],
+    }];
+    Searcher::new(4)
+        .unwrap()
+        .search(&mut games, &Limits::depth(depth), &Control::new(), |_| {})
+        .map(Action::turn)
+}
+
+fn sample_positions() -> impl Iterator<Item = Position> {
+    let rows = include_str!("../../tests/data/freeze-mates.tsv")
+        .lines()
+        .skip(1);
+    rows.map(|row| row.split('\t').next().unwrap().parse().unwrap())
+}
+
+#[test]
+fn the_collapse_equals_fourteen_children() {
+    let deep = [
+        "startpos z1Z1",
+        "4k4/3s1g3/4p4/9/2b1P4/9/4R4/5S3/4K4 b - 1 z2Z2",
+        "7nk/9/7G1/9/9/9/9/1s7/K8 b P 1 z1Z2",
+    ];
+    let cases = sample_positions()
+        .step_by(8)
+        .map(|position| (position, 3))
+        .chain(deep.map(|sfen| (sfen.parse().unwrap(), 4)));
+    let (mut freezes, mut collapsed_nodes, mut naive_nodes) = (0, 0, 0);
+    for (position, depth) in cases {
+        let (collapsed, naive) = (
+            search_unpruned(&position, depth, false),
+            search_unpruned(&position, depth, true),
+        );
+        assert_eq!(collapsed.score(), naive.score(), "{position}");
+        (collapsed_nodes, naive_nodes) =
+            (collapsed_nodes + collapsed.nodes, naive_nodes + naive.nodes);
+
+        // The kinds that were named must make the line legal and give the same value.
+        let line = &collapsed.lines[0];
+        let mut after = position.clone();
+        after.try_play(line.moves[0]).unwrap();
+        if !score::is_decided(line.score) {
+            assert_eq!(
+                search_unpruned(&after, depth - 1, true).score(),
+                Some(-line.score),
+                "{position}"
+            );
+        }
+        line.moves[1..]
+            .iter()
+            .for_each(|&turn| assert!(after.try_play(turn).is_ok(), "{position}"));
+        freezes += line
+            .moves
+            .iter()
+            .filter(|turn| turn.freeze.is_some())
+            .count();
+    }
+    assert!(freezes >= 5, "too few of the lines freeze: {freezes}");
+    assert!(collapsed_nodes * 5 < naive_nodes);
+}
+
+fn mates(position: &Position, turn: Turn) -> bool {
+    let mut after = position.clone();
+    after.try_play(turn).is_ok() && !after.has_legal_turn()
+}
+
+#[test]
+fn mate_in_one_is_always_real_and_seldom_missed() {
+    let (mut found, mut existing) = (0, 0);
+    for parent in sample_positions() {
+        for mv in parent.legal_moves().into_iter().step_by(3) {
+            let mut position = parent.clone();
+            position.play_unchecked(mv.into());
+            for mut position in [
+                position.clone(),
+                position.clone().with_frozen(Some(Kind::Gold)),
+                position.with_freezes(crate::Freezes::NONE),
+            ] {
+                if position.in_check() {
+                    continue;
+                }
+                let mate = position.mate_in_one(&mut MoveList::new());
+                assert!(mate.is_none_or(|turn| mates(&position, turn)), "{position}");
+                found += u32::from(mate.is_some());
+                existing += u32::from(
+                    position
+                        .legal_turns()
+                        .into_iter()
+                        .any(|turn| position.gives_check(turn.mv) && mates(&position, turn)),
+                );
+            }
+        }
+    }
+    assert!(
+        existing > 300 && found * 100 >= existing * 90,
+        "{found} of {existing}"
+    );
+}
+
+/// Records the moves that the real picker gives at the first node below the root.
+struct PickerProbe(ShogiSearch, u32);
+
+impl SearchGame for PickerProbe {
+    type Move = Action;
+
+    fn key(&self) -> u64 {
+        self.0.key()
+    }
+
+    fn evaluate(&mut self) -> Score {
+        0
+    }
+
+    fn make(&mut self, action: Action) {
+        self.0.make(action);
+    }
+
+    fn unmake(&mut self, action: Action) {
+        self.0.unmake(action);
+    }
+
+    fn root_moves(&mut self) -> Vec<Action> {
+        self.0.root_moves()
+    }
+
+    fn begin_moves(&mut self, node: &Node<Action>) {
+        let mut expected = self.0.root_moves();
+        let stray = Action::freezing(crate::Move::drop(
+            Kind::Rook,
+            crate::Square::new(5, 5).unwrap(),
+        ));
+        let mut node = *node;
+        node.hints = [expected.last().copied(), Some(stray)];
+        self.0.frames[node.ply].killers =
+            [expected.get(expected.len() / 3).copied(), node.hints[0]];
+        self.0.begin_moves(&node);
+        while let Some(action) = self.0.next_move(&node) {
+            let index = expected
+                .iter()
+                .position(|&legal| legal == action)
+                .expect("a legal move, given once");
+            expected.swap_remove(index);
+        }
+        for Action { mv, freeze } in expected {
+            let promotion = crate::Move::promotion(mv.from().unwrap(), mv.to());
+            assert!(
+                self.0.position.check(promotion.into()).is_ok()
+                    && !mv.promotes()
+                    && !self.0.position.in_check()
+            );
+            self.1 += u32::from(freeze == Freeze::Open);
+        }
+    }
+
+    fn next_move(&mut self, _: &Node<Action>) -> Option<Action> {
+        None
+    }
+}
+
+#[test]
+fn the_picker_gives_each_move_once_except_declined_promotions() {
+    let mut probe = [PickerProbe(ShogiSearch::new(), 0)];
+    let mut searcher = Searcher::new(1).unwrap();
+    for position in sample_positions() {
+        probe[0]
+            .0
+            .start(&Game::new(position), &Restrictions::default(), None);
+        searcher.search(&mut probe, &Limits::depth(2), &Control::new(), |_| {});
+    }
+    assert!(probe[0].1 > 0, "the probe never saw a node that may freeze");
+}
