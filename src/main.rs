@@ -1,6 +1,7 @@
 //! The `tsurara` command line.
 
 mod analyze;
+mod bench;
 mod blokus;
 mod celtis;
 mod convert;
@@ -10,9 +11,9 @@ mod hexomino;
 mod matches;
 mod mate;
 mod openings;
-#[allow(dead_code)]
 mod output;
 mod paperio;
+mod perft;
 mod puzzles;
 mod quoridor;
 mod selfplay;
@@ -22,17 +23,25 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use tsurara_usi::FreezeLevel;
 
 /// An engine for Freeze Shogi and ordinary shogi. Without a command it speaks USI.
 #[derive(Parser)]
-#[command(name = "tsurara", version)]
+#[command(name = "tsurara", version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    /// The level of the Freeze extension in USI: OK, ALLOW_FREEZE, CAN_FREEZE, IGNORE or NONE
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    freeze_level: FreezeLevel,
     #[command(subcommand)]
     command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Count the legal sequences of turns to a depth
+    Perft(Box<perft::Args>),
+    /// Run fixed searches, for a repeatable node count and a speed
+    Bench(Box<bench::Args>),
     /// Play the engine against itself, many games at once
     Selfplay(Box<selfplay::Args>),
     /// Play USI engines against each other
@@ -63,7 +72,13 @@ enum Command {
 
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
-        None => Ok(()),
+        None => Ok(tsurara_usi::serve(
+            io::stdin().lock(),
+            io::stdout(),
+            cli.freeze_level,
+        )?),
+        Some(Command::Perft(args)) => perft::run(*args),
+        Some(Command::Bench(args)) => bench::run(*args),
         Some(Command::Selfplay(args)) => selfplay::run(*args),
         Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Openings(args)) => openings::run(*args),

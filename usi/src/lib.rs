@@ -2,5 +2,7 @@
 
 pub mod client;
 mod level;
+mod server;
 
 pub use level::{FreezeLevel, FreezeLevelError};
+pub use server::serve;

@@ -1,0 +1,47 @@
+//! The `info` lines that report a search.
+
+use std::fmt::Write;
+
+use tsurara_engine::Turn;
+use tsurara_engine::search::{Bound, Report, score};
+
+use super::rules::Situation;
+
+/// The `info` line for the line at `index` of `report`.
+pub(super) fn line(report: &Report<Turn>, index: usize, situation: &Situation) -> String {
+    let line = &report.lines[index];
+    let mut text = format!(
+        "info depth {} seldepth {}",
+        line.depth,
+        report.selective_depth.max(1)
+    );
+    if report.lines.len() > 1 {
+        let _ = write!(text, " multipv {}", index + 1);
+    }
+    let _ = match score::mate_plies(line.score) {
+        Some(plies) => write!(text, " score mate {plies}"),
+        None => write!(text, " score cp {}", line.score),
+    };
+    if line.bound == Bound::Lower {
+        text += " lowerbound";
+    }
+    let speed = u128::from(report.nodes) * 1_000_000 / report.elapsed.as_micros().max(1);
+    let moves = spelled(line.moves.iter().map(|&turn| situation.spell(turn)));
+    let _ = write!(
+        text,
+        " nodes {} nps {speed} hashfull {} time {} pv {moves}",
+        report.nodes,
+        report.hash_permille,
+        report.elapsed.as_millis()
+    );
+    text
+}
+
+/// Turns with spaces between them.
+pub(super) fn spelled(turns: impl IntoIterator<Item = Turn>) -> String {
+    turns
+        .into_iter()
+        .map(|turn| turn.to_string())
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,185 @@
+//! The engine's options.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tsurara_engine::{Engine, Freezes, Skill};
+
+use crate::{FreezeLevel, FreezeLevelError};
+
+/// USI's spelling of an empty string.
+const EMPTY: &str = "<empty>";
+
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub(super) hash_mb: usize,
+    pub(super) threads: usize,
+    pub(super) multipv: usize,
+    pub(super) move_overhead: Duration,
+    pub(super) skill: Skill,
+    pub(super) level: FreezeLevel,
+    /// The counts for positions that state none.
+    pub(super) freezes: Freezes,
+    pub(super) freeze_file: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum OptionError {
+    #[error("write setoption name NAME value VALUE")]
+    Syntax,
+    #[error("unknown option \"{0}\"")]
+    Unknown(String),
+    #[error("{name} takes a whole number from {} to {}, not \"{value}\"", range.start(), range.end())]
+    Number {
+        name: &'static str,
+        range: RangeInclusive<usize>,
+        value: String,
+    },
+    #[error("USI_Ponder takes true or false, not \"{0}\"")]
+    Ponder(String),
+    #[error("FreezeLevel cannot be \"{0}\": {1}")]
+    Level(String, FreezeLevelError),
+}
+
+/// A numeric option.
+struct Spin {
+    name: &'static str,
+    range: RangeInclusive<usize>,
+    get: fn(&Options) -> usize,
+    /// Given only values within `range`.
+    set: fn(&mut Options, usize),
+}
+
+const SPINS: [Spin; 7] = [
+    Spin {
+        name: "USI_Hash",
+        range: 1..=1 << 20,
+        get: |options| options.hash_mb,
+        set: |options, value| options.hash_mb = value,
+    },
+    Spin {
+        name: "Threads",
+        range: 1..=Engine::MAX_THREADS,
+        get: |options| options.threads,
+        set: |options, value| options.threads = value,
+    },
+    Spin {
+        name: "MultiPV",
+        range: 1..=1200,
+        get: |options| options.multipv,
+        set: |options, value| options.multipv = value,
+    },
+    Spin {
+        name: "MoveOverhead",
+        range: 0..=10_000,
+        get: |options| options.move_overhead.as_millis() as usize,
+        set: |options, value| options.move_overhead = Duration::from_millis(value as u64),
+    },
+    Spin {
+        name: "SkillLevel",
+        range: 1..=20,
+        get: |options| options.skill.level().into(),
+        set: |options, value| options.skill = Skill::new(value as u8).unwrap_or_default(),
+    },
+    Spin {
+        name: "SenteFreezes",
+        range: 0..=Freezes::MAX as usize,
+        get: |options| options.freezes.sente.into(),
+        set: |options, value| options.freezes.sente = value as u8,
+    },
+    Spin {
+        name: "GoteFreezes",
+        range: 0..=Freezes::MAX as usize,
+        get: |options| options.freezes.gote.into(),
+        set: |options, value| options.freezes.gote = value as u8,
+    },
+];
+
+impl Options {
+    pub(super) fn new(level: FreezeLevel) -> Self {
+        Self {
+            hash_mb: 128,
+            threads: 1,
+            multipv: 1,
+            move_overhead: Duration::from_millis(50),
+            skill: Skill::MAX,
+            level,
+            freezes: Freezes::NONE,
+            freeze_file: None,
+        }
+    }
+
+    /// The `option` lines.
+    pub(super) fn declarations(&self) -> Vec<String> {
+        let defaults = Self::new(self.level);
+        let spin = |spin: &Spin| {
+            format!(
+                "option name {} type spin default {} min {} max {}",
+                spin.name,
+                (spin.get)(&defaults),
+                spin.range.start(),
+                spin.range.end()
+            )
+        };
+        let levels = FreezeLevel::ALL
+            .map(|level| format!("var {level}"))
+            .join(" ");
+        let mut lines: Vec<_> = SPINS.iter().map(spin).collect();
+        lines.extend([
+            format!("option name FreezeFile type filename default {EMPTY}"),
+            format!(
+                "option name FreezeLevel type combo default {} {levels}",
+                self.level
+            ),
+            "option name USI_Ponder type check default false".into(),
+        ]);
+        lines
+    }
+
+    /// Applies what follows `setoption`. A refused value changes nothing.
+    pub(super) fn set(&mut self, text: &str) -> Result<(), OptionError> {
+        let text = text
+            .trim_start()
+            .strip_prefix("name")
+            .ok_or(OptionError::Syntax)?;
+        let (name, value) = text.split_once(" value").unwrap_or((text, ""));
+        let (name, value) = (name.trim(), value.trim());
+        let is = |option: &str| option.eq_ignore_ascii_case(name);
+
+        if let Some(spin) = SPINS.iter().find(|spin| is(spin.name)) {
+            let number = value
+                .parse()
+                .ok()
+                .filter(|number| spin.range.contains(number));
+            let refusal = || OptionError::Number {
+                name: spin.name,
+                range: spin.range.clone(),
+                value: value.into(),
+            };
+            (spin.set)(self, number.ok_or_else(refusal)?);
+        } else if is("FreezeLevel") {
+            self.level = value
+                .parse()
+                .map_err(|error| OptionError::Level(value.into(), error))?;
+        } else if is("FreezeFile") {
+            self.freeze_file = path(value);
+        } else if is("USI_Ponder") {
+            // The client decides when to ponder; the engine plays the same either way.
+            value
+                .to_ascii_lowercase()
+                .parse::<bool>()
+                .map_err(|_| OptionError::Ponder(value.into()))?;
+        } else {
+            return Err(OptionError::Unknown(name.into()));
+        }
+        Ok(())
+    }
+}
+
+/// Windows puts quotes around a copied path.
+fn path(value: &str) -> Option<PathBuf> {
+    Some(value.trim_matches('"'))
+        .filter(|path| !path.is_empty() && *path != EMPTY)
+        .map(PathBuf::from)
+}
