@@ -1,1 +1,230 @@
-//! Drives another USI engine.
+//! Drives another USI engine, over any [`Transport`] that carries lines.
+//!
+//! The client speaks the protocol and judges nothing: moves come back as the engine wrote them.
+//! `tsurara_selfplay::process::Process` is the transport for an engine in a child process.
+//!
+//! ```
+//! use std::time::{Duration, Instant};
+//! use tsurara_usi::client::{Answer, Client, Go, Transport};
+//!
+//! fn first_move<T: Transport>(transport: T) -> Result<Answer, T::Error> {
+//!     let soon = || Instant::now() + Duration::from_secs(30);
+//!     let mut engine = Client::connect(transport, soon())?;
+//!     engine.set_option("USI_Hash", "64")?;
+//!     engine.new_game(soon())?;
+//!     let go = Go { nodes: Some(10_000), ..Go::default() };
+//!     Ok(engine.search("startpos", &go, soon())?.answer)
+//! }
+//! ```
+
+mod go;
+mod info;
+
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
+
+use crate::FreezeLevel;
+
+pub use go::{Clocks, Go};
+pub use info::{Bound, Info, Score};
+
+/// More variations or options than this are ignored, so a wild engine cannot fill the memory.
+const MOST_ENTRIES: usize = 1024;
+
+/// A connection to an engine. Neither call may block without bound.
+pub trait Transport {
+    /// Why the connection failed; a missed deadline is one such reason.
+    type Error;
+
+    /// Sends `text`, which may be several lines, and a newline.
+    fn send(&mut self, text: &str) -> Result<(), Self::Error>;
+
+    /// The next line without its line ending, and the moment at which it arrived.
+    fn read_line(&mut self, deadline: Instant) -> Result<(Vec<u8>, Instant), Self::Error>;
+}
+
+/// What followed `bestmove`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// A move, perhaps with a freeze. It may be illegal, malformed or empty.
+    Turn(String),
+    /// `resign`.
+    Resign,
+    /// `win`: a declaration by entering king.
+    Win,
+}
+
+/// Everything an engine said about one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reply {
+    /// Its decision.
+    pub answer: Answer,
+    /// The last scored `info` of each variation, in the order of `multipv`. May be empty.
+    pub variations: Vec<Info>,
+    /// The time from sending `go` to the arrival of `bestmove`.
+    pub elapsed: Duration,
+}
+
+/// An engine that has answered `usi`.
+#[derive(Debug)]
+pub struct Client<T> {
+    transport: T,
+    name: Option<String>,
+    options: Vec<String>,
+    freeze_level: FreezeLevel,
+}
+
+impl<T: Transport> Client<T> {
+    /// Sends `usi` and reads the engine's description of itself.
+    pub fn connect(transport: T, deadline: Instant) -> Result<Self, T::Error> {
+        let mut client = Self {
+            transport,
+            name: None,
+            options: Vec::new(),
+            freeze_level: FreezeLevel::None,
+        };
+        client.send("usi")?;
+        client.read_until("usiok", deadline)?;
+        Ok(client)
+    }
+
+    /// What followed `id name`.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The names of the options that the engine declared.
+    pub fn options(&self) -> &[String] {
+        &self.options
+    }
+
+    /// The level of the last `FREEZE` line. Options can change it, so ask after [`Self::ready`].
+    pub fn freeze_level(&self) -> FreezeLevel {
+        self.freeze_level
+    }
+
+    /// Sends `setoption`. An empty `value` presses a button.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), T::Error> {
+        let command = match value {
+            "" => format!("setoption name {name}"),
+            _ => format!("setoption name {name} value {value}"),
+        };
+        self.send(&command.replace(['\r', '\n'], " "))
+    }
+
+    /// Sends `isready` and waits for `readyok`.
+    pub fn ready(&mut self, deadline: Instant) -> Result<(), T::Error> {
+        self.send("isready")?;
+        self.read_until("readyok", deadline)
+    }
+
+    /// Waits until the engine is ready, then sends `usinewgame`.
+    pub fn new_game(&mut self, deadline: Instant) -> Result<(), T::Error> {
+        self.ready(deadline)?;
+        self.send("usinewgame")
+    }
+
+    /// Searches `position`, which is what follows that word in USI, and waits for `bestmove`.
+    pub fn search(
+        &mut self,
+        position: &str,
+        go: &Go,
+        deadline: Instant,
+    ) -> Result<Reply, T::Error> {
+        let started = Instant::now();
+        self.send(&format!("position {position}\n{go}"))?;
+        let mut variations = Vec::new();
+        loop {
+            let (bytes, arrived) = self.transport.read_line(deadline)?;
+            let line = decode(&bytes);
+            log::trace!("< {line}");
+            match first_word(&line) {
+                ("info", rest) => keep_if_scored(&mut variations, Info::parse(rest)),
+                ("bestmove", rest) => {
+                    return Ok(Reply {
+                        answer: answer(rest),
+                        variations,
+                        elapsed: arrived.saturating_duration_since(started),
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Sends a command that has no answer, such as `gameover win`.
+    pub fn send(&mut self, command: &str) -> Result<(), T::Error> {
+        log::trace!("> {command}");
+        self.transport.send(command)
+    }
+
+    /// Sends `quit` and hands back the transport, to be closed.
+    pub fn quit(mut self) -> T {
+        // An engine that cannot be reached has no need to be told.
+        let _ = self.send("quit");
+        self.transport
+    }
+
+    fn read_until(&mut self, last: &str, deadline: Instant) -> Result<(), T::Error> {
+        loop {
+            let (bytes, _) = self.transport.read_line(deadline)?;
+            let line = decode(&bytes);
+            log::trace!("< {line}");
+            match first_word(&line) {
+                (word, _) if word == last => return Ok(()),
+                (word, rest) => self.note(word, rest),
+            }
+        }
+    }
+
+    fn note(&mut self, word: &str, rest: &str) {
+        match (word, first_word(rest)) {
+            ("id", ("name", name)) if !name.is_empty() => self.name = Some(name.to_owned()),
+            ("option", ("name", rest)) if self.options.len() < MOST_ENTRIES => {
+                let name = rest.split_once(" type ").map_or(rest, |(name, _)| name);
+                self.options.push(name.trim().to_owned());
+            }
+            ("FREEZE", (level, _)) => {
+                self.freeze_level = level.parse().unwrap_or(FreezeLevel::None)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Engines built for Japanese Windows write Shift_JIS.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text.trim_start_matches('\u{feff}')),
+        Err(_) => encoding_rs::SHIFT_JIS.decode_without_bom_handling(bytes).0,
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+fn answer(text: &str) -> Answer {
+    match first_word(text).0 {
+        "resign" => Answer::Resign,
+        "win" => Answer::Win,
+        turn => Answer::Turn(turn.to_owned()),
+    }
+}
+
+fn keep_if_scored(variations: &mut Vec<Info>, info: Info) {
+    if info.score.is_none() {
+        return;
+    }
+    match variations.binary_search_by_key(&info.multipv, |kept| kept.multipv) {
+        Ok(place) => variations[place] = info,
+        Err(place) if variations.len() < MOST_ENTRIES => variations.insert(place, info),
+        Err(_) => {}
+    }
+}
+
+#[cfg(test)]
+mod tests;
