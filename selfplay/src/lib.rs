@@ -1,4 +1,22 @@
 //! Self-play, engine matches and network training.
+//!
+//! [`selfplay`] plays the built-in engine against itself and [`matches`] plays USI engines against
+//! each other; both write the resumable folder of [`batch`]. [`process`] and [`stats`] know nothing
+//! of shogi and serve any game.
 
+pub mod batch;
+pub mod census;
+mod duration;
+mod export;
+pub mod matches;
+pub mod openings;
 pub mod process;
+mod record;
+mod referee;
+pub mod samples;
+mod search;
+pub mod selfplay;
 pub mod stats;
+
+pub use record::{Ending, MATE_SCORE, MOST_CENTIPAWNS};
+pub use referee::{DrawRule, ResignRule, Rules};

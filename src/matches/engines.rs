@@ -1,0 +1,238 @@
+//! The `--engine` option: a list of `KEY=VALUE` words for each engine.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
+use tsurara_selfplay::matches::{Limits, Player};
+
+use crate::selfplay::values;
+
+pub const HELP: &str = "\
+Settings of an engine:
+  cmd=PROGRAM        or just PROGRAM; without one, the engine is this tsurara
+  name=NAME          its name in the results
+  arg=ARGUMENT       one argument for the program; may be repeated
+  dir=FOLDER         where to start it
+  option.NAME=VALUE  a USI option; may be repeated
+  restart=on         start it afresh for every game
+  nodes=, depth=, movetime=, tc=, byoyomi=, freezes=
+                     as the options above, for this engine alone
+
+Examples:
+  tsurara match --engine ./new --engine ./old --tc 10+0.1 --sprt 0,5 --out runs/new
+  tsurara match --engine name=three --engine name=none freezes=0 --nodes 10000";
+
+const HEADING: &str = "Engines";
+
+/// The settings that are also options for all engines: key, value's name, help.
+const SHARED: [(&str, &str, &str); 6] = [
+    ("nodes", "N", "Nodes a move"),
+    ("depth", "N", "Search depth in plies"),
+    (
+        "movetime",
+        "TIME",
+        "Time a move, in milliseconds or with a unit (0.5s)",
+    ),
+    (
+        "tc",
+        "MAIN[+INC]",
+        "A clock, in seconds or with units: 10+0.1, 5m",
+    ),
+    (
+        "byoyomi",
+        "TIME",
+        "Time a move after the main time, in milliseconds or with a unit",
+    ),
+    (
+        "freezes",
+        "N",
+        "Freezes; 0 is ordinary shogi [default: the opening's own, or 3]",
+    ),
+];
+
+#[derive(Clone)]
+enum Setting {
+    Program(PathBuf),
+    Name(String),
+    Argument(String),
+    Folder(PathBuf),
+    Option(String, String),
+    Restart(bool),
+    Freezes(u8),
+    Limit(Limit),
+}
+
+#[derive(Clone, Copy)]
+enum Limit {
+    Nodes(u64),
+    Depth(u32),
+    MoveTime(Duration),
+    Clock { main: Duration, increment: Duration },
+    Byoyomi(Duration),
+}
+
+impl Setting {
+    fn parse(word: &str) -> Result<Self, String> {
+        let (key, value) = word.split_once('=').unwrap_or(("cmd", word));
+        Self::from_pair(key, value)
+    }
+
+    fn from_pair(key: &str, value: &str) -> Result<Self, String> {
+        Ok(match (key, key.strip_prefix("option.")) {
+            (_, Some(name)) if !name.is_empty() => Self::Option(name.into(), value.into()),
+            ("arg", _) => Self::Argument(value.into()),
+            _ if value.is_empty() => return Err(format!("{key} needs a value")),
+            ("cmd", _) => Self::Program(value.into()),
+            ("name", _) => Self::Name(value.into()),
+            ("dir", _) => Self::Folder(value.into()),
+            ("restart", _) if matches!(value, "on" | "off") => Self::Restart(value == "on"),
+            ("restart", _) => return Err("expected on or off".to_owned()),
+            ("freezes", _) => Self::Freezes(values::freeze_count(value)?),
+            _ => Self::Limit(Limit::from_pair(key, value)?),
+        })
+    }
+
+    fn apply(&self, player: &mut Player) {
+        match self.clone() {
+            Self::Program(program) => player.program = program,
+            Self::Name(name) => player.name = Some(name),
+            Self::Argument(argument) => player.arguments.push(argument),
+            Self::Folder(folder) => player.folder = Some(folder),
+            Self::Option(name, value) => {
+                player.options.retain(|(earlier, _)| *earlier != name);
+                player.options.push((name, value));
+            }
+            Self::Restart(restart) => player.restart = restart,
+            Self::Freezes(count) => player.freezes = Some(count),
+            Self::Limit(limit) => limit.apply(&mut player.limits),
+        }
+    }
+}
+
+impl Limit {
+    fn from_pair(key: &str, value: &str) -> Result<Self, String> {
+        Ok(match key {
+            "nodes" => Self::Nodes(values::count(value)?),
+            "depth" => Self::Depth(values::depth(value)?),
+            "movetime" => Self::MoveTime(values::positive_millis(value)?),
+            "byoyomi" => Self::Byoyomi(values::positive_millis(value)?),
+            "tc" => {
+                let (main, increment) = value.split_once('+').unwrap_or((value, "0"));
+                Self::Clock {
+                    main: values::seconds(main)?,
+                    increment: values::seconds(increment)?,
+                }
+            }
+            _ => {
+                return Err(format!(
+                    "{key} is no setting; a USI option is written option.{key}="
+                ));
+            }
+        })
+    }
+
+    fn apply(self, limits: &mut Limits) {
+        match self {
+            Self::Nodes(nodes) => limits.nodes = Some(nodes),
+            Self::Depth(depth) => limits.depth = Some(depth),
+            Self::MoveTime(time) => limits.move_time = Some(time),
+            Self::Byoyomi(time) => limits.clock.get_or_insert_default().byoyomi = time,
+            Self::Clock { main, increment } => {
+                let clock = limits.clock.get_or_insert_default();
+                (clock.main, clock.increment) = (main, increment);
+            }
+        }
+    }
+}
+
+/// Written by hand because clap's derive cannot keep the values of each `--engine` apart.
+pub struct EngineOptions {
+    shared: Vec<Setting>,
+    own: Vec<Vec<Setting>>,
+}
+
+impl EngineOptions {
+    pub fn players(&self) -> Result<Vec<Player>> {
+        let ourselves = std::env::current_exe().context("cannot find this program's own file")?;
+        let player = |own: &Vec<Setting>| {
+            let mut player = Player::new(&ourselves);
+            self.shared
+                .iter()
+                .for_each(|setting| setting.apply(&mut player));
+            if own
+                .iter()
+                .any(|setting| matches!(setting, Setting::Limit(_)))
+            {
+                player.limits = Limits::default();
+            }
+            own.iter().for_each(|setting| setting.apply(&mut player));
+            player
+        };
+        Ok(self.own.iter().map(player).collect())
+    }
+}
+
+impl clap::Args for EngineOptions {
+    fn augment_args(command: Command) -> Command {
+        let list = |name: &'static str, help: &'static str| {
+            let option = Arg::new(name).long(name).help(help).help_heading(HEADING);
+            option
+                .value_name("SETTING")
+                .action(ArgAction::Append)
+                .value_parser(Setting::parse)
+        };
+        let engine = list("engine", "One engine; give two, or more for a round robin");
+        let each = list(
+            "each",
+            "Settings for all engines; an engine's own limits replace these",
+        );
+        let shared = SHARED.map(|(key, value_name, help)| {
+            let option = Arg::new(key).long(key).help(help).help_heading(HEADING);
+            option
+                .value_name(value_name)
+                .value_parser(move |text: &str| Setting::from_pair(key, text))
+        });
+        command
+            .arg(engine.num_args(0..).required(true))
+            .arg(each.num_args(1..))
+            .args(shared)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for EngineOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let keys = SHARED.iter().map(|&(key, ..)| key).chain(["each"]);
+        let shared = keys
+            .filter_map(|key| matches.get_many(key))
+            .flatten()
+            .cloned()
+            .collect();
+        let engines = matches.get_occurrences("engine").into_iter().flatten();
+        Ok(Self {
+            shared,
+            own: engines
+                .map(|settings| settings.cloned().collect())
+                .collect(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The most threads that any engine is told to use.
+pub fn most_threads(players: &[Player]) -> usize {
+    let options = players.iter().flat_map(|player| &player.options);
+    let threads = options.filter(|(name, _)| name.eq_ignore_ascii_case("Threads"));
+    threads
+        .filter_map(|(_, value)| value.parse().ok())
+        .fold(1, usize::max)
+}

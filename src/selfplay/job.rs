@@ -1,0 +1,172 @@
+//! Running a batch from a terminal, for `selfplay` and `match` alike: outputs, progress, Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use indicatif::{HumanDuration, ProgressBar};
+use serde::Serialize;
+use tsurara_selfplay::batch::{Error, Extra, Job, Progress, Shard, Stop};
+
+use crate::output::{print_json, progress_bar};
+
+/// How often progress is logged, for jobs whose stderr is a file.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+/// What a shell reports for a command ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct JobOptions {
+    /// Play only part I of N, counted from 1; join the parts with `merge`
+    #[arg(long, value_name = "I/N", requires = "out")]
+    shard: Option<Shard>,
+    /// Also write training samples, to samples.bin
+    #[arg(long, requires = "out")]
+    samples: bool,
+    /// Also write each game as KIF, under kif/
+    #[arg(long, requires = "out")]
+    kif: bool,
+    /// Also write each game as CSA, under csa/
+    #[arg(long, requires = "out")]
+    csa: bool,
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl JobOptions {
+    pub fn job(&self, out: &Path, games: u64, stop: &Stop) -> Job {
+        let extras = [
+            (Extra::Samples, self.samples),
+            (Extra::Kif, self.kif),
+            (Extra::Csa, self.csa),
+        ];
+        let mut job = Job::new(out, games);
+        job.extras.extend(
+            extras
+                .into_iter()
+                .filter_map(|(extra, wanted)| wanted.then_some(extra)),
+        );
+        job.shard = self.shard.unwrap_or(Shard::WHOLE);
+        job.stop = stop.clone();
+        job
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Join the shards of a run into the folder that a single run would have written
+    Merge(Merge),
+}
+
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The folder of each shard, in any order
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// The folder to write
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Merge {
+    pub fn run<S: Display + Serialize>(
+        self,
+        merge: impl FnOnce(&[PathBuf], &Path) -> Result<S, Error>,
+    ) -> Result<()> {
+        let summary = merge(&self.shards, &self.out)?;
+        if self.json {
+            return print_json(&summary);
+        }
+        Ok(write!(io::stdout(), "{summary}")?)
+    }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub fn warn(text: &str) {
+    // A warning that cannot be shown is no reason to give up the job.
+    let _ = writeln!(io::stderr(), "warning: {text}");
+}
+
+/// The first Ctrl-C requests a stop. A second ends the program at once, which is safe too.
+pub fn stop_on_ctrl_c() -> Result<Stop> {
+    let stop = Stop::default();
+    let shared = stop.clone();
+    let handler = move || {
+        if shared.is_requested() {
+            std::process::exit(INTERRUPTED);
+        }
+        shared.request();
+    };
+    ctrlc::set_handler(handler).context("cannot listen for Ctrl-C")?;
+    Ok(stop)
+}
+
+/// Shows a job's progress, and what it had come to if it is interrupted.
+pub struct Monitor<S> {
+    headline: fn(&S) -> String,
+    stop: Stop,
+    bar: Option<ProgressBar>,
+    last_log: Instant,
+    at_stop: String,
+}
+
+impl<S: Display> Monitor<S> {
+    pub fn new(job: &Job, headline: fn(&S) -> String) -> Self {
+        let stop = job.stop.clone();
+        Self {
+            headline,
+            stop,
+            bar: None,
+            last_log: Instant::now(),
+            at_stop: String::new(),
+        }
+    }
+
+    pub fn show(&mut self, progress: &Progress<'_, S>) {
+        let Progress {
+            done,
+            total,
+            summary,
+            ..
+        } = *progress;
+        let bar = self.bar.get_or_insert_with(|| {
+            let bar = progress_bar(total).with_position(done);
+            // Games of an earlier run say nothing about this one's speed.
+            bar.reset_eta();
+            bar
+        });
+        bar.set_position(done);
+        if !bar.is_hidden() {
+            bar.set_message((self.headline)(summary));
+        } else if self.last_log.elapsed() > LOG_INTERVAL {
+            self.last_log = Instant::now();
+            let (left, headline) = (HumanDuration(bar.eta()), (self.headline)(summary));
+            log::info!("{done} of {total} games, {left} left: {headline}");
+        }
+        if self.stop.is_requested() {
+            self.at_stop = summary.to_string();
+        }
+    }
+
+    /// Removes the bar. After an interruption it reports that, and ends the program.
+    pub fn conclude<T>(self, outcome: Result<T, Error>) -> Result<T> {
+        self.bar.inspect(ProgressBar::finish_and_clear);
+        match outcome {
+            Err(error @ Error::Interrupted { .. }) => {
+                let _ = writeln!(io::stderr(), "{}\n{error}", self.at_stop);
+                std::process::exit(INTERRUPTED)
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+}

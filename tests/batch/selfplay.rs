@@ -1,0 +1,217 @@
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+
+use serde_json::{Value, json};
+use tsurara_engine::{Color, Game};
+use tsurara_selfplay::samples::Reader;
+
+use crate::{Desk, wait_until};
+
+const PLAY: &str = "selfplay --nodes 100 --seed 7 --max-plies 120 --samples";
+
+fn positions(text: &str) -> Vec<Game> {
+    text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+#[test]
+fn all_outputs_tell_of_the_same_legal_games() {
+    let desk = Desk::new();
+    let summary = desk.json("selfplay --nodes 200 --games 12 --freezes 0,3,2:0 --samples --out a");
+    let (games, rows) = (positions(&desk.read("a/games.usi")), desk.games("a"));
+    let samples = Reader::new(File::open(desk.path("a/samples.bin")).unwrap());
+    let samples: Vec<_> = samples.map(Result::unwrap).collect();
+    assert_eq!([games.len(), rows.len(), samples.len()], [12; 3]);
+    for ((game, row), sample) in games.iter().zip(&rows).zip(&samples) {
+        let turns: Vec<_> = sample.plies.iter().map(|ply| ply.turn).collect();
+        let scores: Vec<_> = sample.plies.iter().map(|ply| ply.score).collect();
+        assert_eq!((&sample.start, &turns[..]), (game.start(), game.turns()));
+        assert_eq!(
+            row["moves"],
+            Value::from_iter(turns.iter().map(ToString::to_string))
+        );
+        assert_eq!(row["scores"], json!(scores));
+        assert_eq!(scores.iter().position(Option::is_some), Some(8));
+        assert_eq!(
+            row["result"] == "sente",
+            sample.winner == Some(Color::Sente)
+        );
+        if let Some(outcome) = game.outcome() {
+            assert_eq!(outcome.winner(), sample.winner);
+        }
+    }
+    let counts = BTreeSet::from_iter(games.iter().map(|game| game.start().freezes().to_string()));
+    assert_eq!(Vec::from_iter(counts), ["z0Z0", "z0Z2", "z3Z3"]);
+    assert_eq!(
+        BTreeSet::from_iter(games.iter().map(|game| &game.turns()[..8])).len(),
+        12
+    );
+    let gote_wins = rows.iter().filter(|row| row["result"] == "gote").count();
+    assert_eq!(summary["results"]["gote"]["games"], gote_wins);
+    assert_eq!(summary["this_run"]["games"], 12);
+}
+
+#[test]
+fn threads_shards_and_extensions_change_nothing() {
+    let desk = Desk::new();
+    desk.ok(&format!("{PLAY} --games 7 --threads 1 --out one"));
+    desk.ok(&format!("{PLAY} --games 7 --threads 4 --out four"));
+    desk.assert_same("four", "one");
+
+    desk.ok(&format!(
+        "{} --games 3 --out grown",
+        PLAY.replace("--samples", "")
+    ));
+    assert_eq!(
+        desk.json(&format!("{PLAY} --games 7 --out grown"))["this_run"]["games"],
+        4
+    );
+    desk.assert_same("grown", "one");
+
+    for shard in 1..=3 {
+        desk.ok(&format!(
+            "{PLAY} --games 7 --shard {shard}/3 --out s{shard}"
+        ));
+    }
+    desk.ok("selfplay merge s3 s1 s2 --out merged");
+    desk.assert_same("merged", "one");
+}
+
+#[test]
+fn a_merge_refuses_anything_but_each_finished_shard_once() {
+    let desk = Desk::new();
+    let play = "selfplay --nodes 10 --max-plies 10 --games 4";
+    for (folder, rest) in [
+        ("a", "1/2"),
+        ("b", "2/2"),
+        ("copy", "1/2"),
+        ("c", "2/3"),
+        ("d", "2/2 --seed 1"),
+    ] {
+        desk.ok(&format!("{play} --out {folder} --shard {rest}"));
+    }
+    let refuses =
+        |shards, complaint| desk.refuses(&format!("selfplay merge {shards} --out m"), complaint);
+    refuses("a", "missing: 2/2");
+    refuses("a b copy", "shard 1/2 is doubled, also in a");
+    refuses("a c", "one of 3 shards, not of 2");
+    refuses("a d", "seed was 1, not 0");
+    refuses("a nowhere", "cannot read nowhere");
+    desk.refuses("match merge a b --out m", "it holds self-play");
+    desk.refuses("selfplay merge a b --out a", "it holds shard 1/2, not 1/1");
+    let first_game = desk
+        .read("b/games.jsonl")
+        .lines()
+        .next()
+        .unwrap()
+        .to_owned();
+    fs::write(desk.path("b/games.jsonl"), first_game + "\n").unwrap();
+    refuses("a b", "game 4 should follow");
+    fs::remove_file(desk.path("b/summary.json")).unwrap();
+    refuses("a b", "shard 2/2 is unfinished, at 1 of 2 games");
+}
+
+#[test]
+fn other_settings_and_a_second_run_are_refused() {
+    let desk = Desk::new();
+    desk.ok("selfplay --nodes 10 --games 2 --out a");
+    let before = desk.files("a");
+    desk.refuses(
+        "selfplay --nodes 20 --games 2 --out a",
+        "nodes was 10, not 20",
+    );
+    desk.refuses(
+        "selfplay --nodes 10 --games 2 --freezes 0 --out a",
+        "freezes was",
+    );
+    desk.refuses(
+        "selfplay --nodes 10 --games 1 --out a",
+        "can grow but not shrink",
+    );
+    assert!(desk.files("a") == before);
+
+    let endless = "selfplay --movetime 10m --games 1 --out b";
+    let _first = desk.spawn(endless);
+    wait_until(|| desk.path("b/run.json").exists());
+    desk.refuses(endless, "b is in use by another run");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_and_kill_lose_nothing() {
+    let desk = Desk::new();
+    // More games than can be played before the signal; the comparison is with those that were.
+    let endless = format!("{PLAY} --games 100000 --threads 3 --out cut");
+    let played = || desk.read("cut/games.usi").lines().count();
+    for signal in ["KILL", "INT", "KILL", "TERM", "INT"] {
+        let (before, run) = (played(), desk.spawn(&endless));
+        wait_until(|| played() > before);
+        run.signal(signal);
+        let output = run.finish();
+        if signal == "INT" {
+            crate::assert_ends(&output, 130, "interrupted after");
+        }
+    }
+    desk.ok(&format!("{PLAY} --games {} --out straight", played()));
+    for name in ["games.jsonl", "games.usi", "samples.bin"] {
+        let name = std::path::Path::new(name);
+        assert!(
+            desk.files("cut")[name] == desk.files("straight")[name],
+            "{name:?}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_tears_nothing() {
+    let desk = Desk::new();
+    let play = format!("{PLAY} --games 12 --threads 1 --out");
+    // Beyond this limit a write is cut short and then fails, as on a full disk.
+    let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {play} full");
+    let output = desk
+        .command("sh")
+        .args(["-c", &script, crate::TSURARA])
+        .output()
+        .unwrap();
+    crate::assert_ends(&output, 1, "cannot write full/games.jsonl");
+    assert!((1..12).contains(&desk.games("full").len()));
+    desk.ok(&format!("{play} full"));
+    desk.ok(&format!("{play} roomy"));
+    desk.assert_same("full", "roomy");
+}
+
+#[test]
+fn generated_openings_are_distinct_and_can_be_played() {
+    let desk = Desk::new();
+    let generate = "openings --count 6 --plies 4 --nodes 400 --max-score 300 --freezes 0";
+    desk.ok(&format!("{generate} --threads 3 --out book.usi"));
+    let text = desk.read("book.usi");
+    assert_eq!(desk.ok(&format!("{generate} --threads 1")), text);
+    let keys = BTreeSet::from_iter(positions(&text).iter().map(|game| game.position().key()));
+    assert_eq!(keys.len(), 6);
+
+    desk.ok("selfplay --nodes 10 --games 6 --max-plies 4 --freezes 0 --openings book.usi --out a");
+    assert_eq!(
+        BTreeSet::from_iter(desk.read("a/games.usi").lines()),
+        text.lines().collect()
+    );
+    desk.refuses(
+        "openings --count 2 --plies 0 --nodes 1 --max-score 9000",
+        "found only 1 of 2",
+    );
+}
+
+#[test]
+fn a_bad_opening_is_named_before_anything_is_written() {
+    let desk = Desk::new();
+    fs::write(
+        desk.path("book"),
+        b"# \x8a\x70\x93\xb9\r\nstartpos moves 7g7f 7g7f\r\n",
+    )
+    .unwrap();
+    desk.refuses(
+        "selfplay --games 1 --openings book --out a",
+        "in book: line 2: move 2",
+    );
+    assert!(!desk.path("a").exists());
+}
