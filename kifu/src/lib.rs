@@ -1,1 +1,41 @@
-//! Shogi game records and their analysis.
+//! Shogi game records with freezes: one game tree, its file formats, and game analysis.
+//!
+//! ```
+//! use tsurara_kifu::{Format, read_str, write};
+//!
+//! let document = read_str("▲76歩 △34歩 ▲22角成+F銀")?;
+//! let game = document.records[0].game();
+//! assert_eq!(game.to_string(), "startpos z3Z3 moves 7g7f 3c3d 8h2b+zS");
+//!
+//! let kif = write(&document.records, Format::Kifu).text;
+//! assert!(kif.ends_with("   3 ２二角成(88)\n*フリーズ銀\n"));
+//! # Ok::<(), tsurara_kifu::ReadError>(())
+//! ```
+
+mod csa_names;
+mod encoding;
+mod ending;
+mod handicap;
+mod marks;
+pub mod notation;
+mod read;
+mod record;
+mod write;
+
+pub use encoding::{EncodeError, Encoding};
+pub use ending::{Ending, Verdict};
+pub use handicap::handicap;
+pub use read::{
+    Cause, Document, MAX_BYTES, MAX_NODES, MAX_PLIES, ReadError, Warning, read, read_str,
+};
+pub use record::{Action, Foul, Node, NodeId, Record};
+pub use write::{Format, FormatError, LeftOut, Written, write};
+
+/// The start of `text`, short and plain enough to quote in a message.
+fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 60;
+    let mut chars = text.trim().chars();
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    let start: String = chars.by_ref().take(MAX_CHARS).map(printable).collect();
+    start + if chars.next().is_some() { "..." } else { "" }
+}

@@ -1,0 +1,351 @@
+//! A record as written, before its moves are checked.
+//!
+//! A freeze comes after its move and the counts may come anywhere, so no move can be judged when
+//! it is read. Every reader fills in a draft, and one replay then checks the whole tree.
+
+use std::collections::BTreeMap;
+use std::iter::successors;
+
+use tsurara_engine::{Color, Freezes, IllegalTurn, Kind, Move, Position, Setup, Square, Turn};
+
+use super::{Cause, Document, MAX_HEADERS, MAX_NODES, MAX_PLIES, ReadError};
+use crate::marks::{self, Mark};
+use crate::notation::{self, MoveText, NotationError, Origin};
+use crate::{Action, Ending, Foul, NodeId, Record};
+
+/// Room for most games without growing.
+const USUAL_NODES: usize = 192;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Item {
+    Start,
+    Move(MoveText),
+    /// With the winner, if the record names one.
+    End(Ending, Option<Color>),
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    item: Item,
+    freeze: Option<Kind>,
+    line: u32,
+}
+
+pub(super) struct Draft {
+    /// The tree, with placeholders for its start and its actions.
+    pub(super) record: Record,
+    /// By node.
+    entries: Vec<Entry>,
+    start_counts: Option<Freezes>,
+    /// The counts that the record says are left after a node.
+    counts_left: BTreeMap<NodeId, Freezes>,
+    has_freezes: bool,
+    /// What 同 means in a first move.
+    pub(super) square_before_start: Option<Square>,
+}
+
+impl Draft {
+    pub(super) fn new() -> Self {
+        let mut record = Record::new(Position::startpos());
+        record.nodes.reserve(USUAL_NODES);
+        let mut entries = Vec::with_capacity(USUAL_NODES);
+        entries.push(Entry {
+            item: Item::Start,
+            freeze: None,
+            line: 1,
+        });
+        Self {
+            record,
+            entries,
+            start_counts: None,
+            counts_left: BTreeMap::new(),
+            has_freezes: false,
+            square_before_start: None,
+        }
+    }
+
+    pub(super) fn has_moves(&self) -> bool {
+        self.entries.len() > 1
+    }
+
+    #[inline]
+    pub(super) fn item(&self, id: NodeId) -> Item {
+        self.entries[id.index()].item
+    }
+
+    pub(super) fn set_item(&mut self, id: NodeId, item: Item) {
+        self.entries[id.index()].item = item;
+    }
+
+    #[inline]
+    pub(super) fn is_end(&self, id: NodeId) -> bool {
+        matches!(self.item(id), Item::End(..))
+    }
+
+    /// Who makes the first move, as far as its text and `setup` tell.
+    pub(super) fn first_mover(&self, setup: &Setup) -> Option<Color> {
+        match self.item(self.record[NodeId::ROOT].next()?) {
+            Item::Move(MoveText {
+                color: Some(color), ..
+            }) => Some(color),
+            Item::Move(MoveText {
+                origin: Origin::Square(from),
+                ..
+            }) => Some(setup.board[from.index()]?.color),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, parent: NodeId, item: Item, line: usize) -> Result<NodeId, Cause> {
+        if self.is_end(parent) {
+            return Err(Cause::Inconsistent("play goes on after the game has ended"));
+        } else if self.entries.len() > MAX_NODES {
+            return Err(Cause::Limit(
+                MAX_NODES,
+                "moves in a game with its variations",
+            ));
+        } else if self.record[parent].ply() >= MAX_PLIES {
+            return Err(Cause::Limit(MAX_PLIES, "moves in a line"));
+        }
+        self.entries.push(Entry {
+            item,
+            freeze: None,
+            line: line as u32,
+        });
+        Ok(self.record.push(parent, Action::Start))
+    }
+
+    pub(super) fn header(&mut self, key: &str, value: &str) -> Result<(), Cause> {
+        let value = value.trim();
+        match self.record.header(key) {
+            _ if value.is_empty() => {}
+            _ if key == marks::COUNTS_KEY => return self.set_counts(value),
+            None if self.record.headers().count() >= MAX_HEADERS => {
+                return Err(Cause::Limit(MAX_HEADERS, "headers"));
+            }
+            None => self.record.set_header(key, value),
+            Some(earlier) if earlier == value => {}
+            Some(_) => self.record[NodeId::ROOT].add_comment(&format!("{key}：{value}")),
+        }
+        Ok(())
+    }
+
+    fn set_counts(&mut self, value: &str) -> Result<(), Cause> {
+        let expected = "freeze counts from 0 to 99, such as 先手3 後手3";
+        let stated = marks::read_counts(value).ok_or_else(|| Cause::malformed(value, expected))?;
+        match self.start_counts.replace(stated) {
+            Some(actual) if actual != stated => Err(Cause::Counts { stated, actual }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes one line of a comment, which may be a freeze mark or the counts.
+    pub(super) fn comment(&mut self, id: NodeId, line: &str) -> Result<(), Cause> {
+        if let Some(value) = marks::counts_in_comment(line).filter(|_| id == NodeId::ROOT) {
+            return self.set_counts(value);
+        }
+        match Mark::from_comment(line) {
+            Some(mark) if !self.is_end(id) => self.mark(id, mark),
+            _ => {
+                self.record[id].add_comment(line);
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn mark(&mut self, id: NodeId, mark: Mark) -> Result<(), Cause> {
+        self.has_freezes = true;
+        self.counts_left.extend(mark.left.map(|left| (id, left)));
+        let freeze = &mut self.entries[id.index()].freeze;
+        if freeze
+            .zip(mark.kind)
+            .is_some_and(|(first, second)| first != second)
+        {
+            return Err(Cause::Inconsistent("one move freezes two kinds"));
+        }
+        *freeze = freeze.or(mark.kind);
+        Ok(())
+    }
+
+    /// Checks every line from `start` and adds the record to `document`.
+    pub(super) fn finish(
+        mut self,
+        start: Position,
+        document: &mut Document,
+    ) -> Result<(), ReadError> {
+        self.record.start = start.with_frozen(self.entries[0].freeze);
+        let counts = self.start_counts.or_else(|| self.counts_by_working_back());
+        let usual = if self.has_freezes {
+            Freezes::STANDARD
+        } else {
+            Freezes::NONE
+        };
+        self.record.start = self.record.start.with_freezes(counts.unwrap_or(usual));
+
+        let mut waiting = Vec::new();
+        let mut next = Some((NodeId::ROOT, self.record.start.clone()));
+        while let Some((first, mut position)) = next {
+            let mut previous = self
+                .record
+                .previous_square(first)
+                .or(self.square_before_start);
+            let mut step = Some(first);
+            while let Some(id) = step {
+                if let Some(other) = self.record[id].alternative() {
+                    waiting.push((other, position.clone()));
+                }
+                self.play(id, &mut position, &mut previous, document)?;
+                step = self.record[id].next();
+            }
+            next = waiting.pop();
+        }
+        let line = self.entries.last().map_or(1, |entry| entry.line as usize);
+        document.add(self.record, line)
+    }
+
+    /// The start's counts, from the first counts left and the freezes played before them.
+    fn counts_by_working_back(&self) -> Option<Freezes> {
+        let (&id, &left) = self.counts_left.first_key_value()?;
+        let mut counts = left;
+        for step in successors(Some(id), |&step| self.record[step].parent()) {
+            if step != NodeId::ROOT && self.entries[step.index()].freeze.is_some() {
+                let count = &mut counts[self.record.mover(step)];
+                *count = count.saturating_add(1);
+            }
+        }
+        Some(counts)
+    }
+
+    #[inline]
+    fn play(
+        &mut self,
+        id: NodeId,
+        position: &mut Position,
+        previous: &mut Option<Square>,
+        document: &mut Document,
+    ) -> Result<(), ReadError> {
+        let Entry { item, freeze, line } = self.entries[id.index()];
+        self.record[id].action = match item {
+            Item::Start => Action::Start,
+            Item::End(ending, winner) => Action::End(self.settle(id, ending, winner)),
+            Item::Move(text) => {
+                let resolved = text.resolve(position, *previous, freeze);
+                let mv = resolved.map_err(|cause| self.bad_move(id, text, cause))?;
+                let turn = Turn { mv, freeze };
+                *previous = Some(mv.to());
+                if let Err(cause) = position.check(turn) {
+                    return self.keep_foul(id, text, position, (turn, cause), document);
+                }
+                position.play_unchecked(turn);
+                Action::Turn(turn)
+            }
+        };
+        match self.counts_left.get(&id) {
+            Some(&stated) if stated != position.freezes() => {
+                let actual = position.freezes();
+                Err(Cause::Counts { stated, actual }.at(line as usize))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn settle(&self, id: NodeId, ending: Ending, winner: Option<Color>) -> Ending {
+        let before = self.record[id]
+            .parent()
+            .map(|parent| self.record[parent].action);
+        match winner {
+            // Programs disagree on whose view 反則 takes, but the one who fouled has lost.
+            _ if matches!(before, Some(Action::Foul(_))) && is_foul(ending) => Ending::FoulWin,
+            Some(winner) => ending.won_by(winner, self.record.mover(id)),
+            None => ending,
+        }
+    }
+
+    /// Keeps an illegal turn if it ends its line, and is called a foul or looks like one.
+    #[cold]
+    fn keep_foul(
+        &mut self,
+        id: NodeId,
+        text: MoveText,
+        position: &Position,
+        (turn, cause): (Turn, IllegalTurn),
+        document: &mut Document,
+    ) -> Result<(), ReadError> {
+        let king_taken =
+            cause == IllegalTurn::KingInCheck && self.end_at_king_capture(id, position, turn.mv);
+        let after: Vec<_> = self
+            .record
+            .children(id)
+            .map(|child| self.item(child))
+            .collect();
+        let called = |item: &Item| matches!(*item, Item::End(ending, _) if is_foul(ending));
+        let seen_in_play = matches!(
+            cause,
+            IllegalTurn::DoublePawn(_)
+                | IllegalTurn::KingInCheck
+                | IllegalTurn::PawnDropMate
+                | IllegalTurn::DeadPiece(..)
+        );
+        let last = after.iter().all(|item| matches!(item, Item::End(..)));
+        let sound = turn.mv.from() != Some(turn.mv.to());
+        if !(sound && last && (seen_in_play || after.iter().any(called))) {
+            return Err(self.bad_move(id, text, cause.into()));
+        }
+        let kind = position.moved_kind(turn.mv).unwrap_or(text.kind);
+        self.record[id].action = Action::Foul(Foul { turn, kind, cause });
+        document.warn(self.entries[id.index()].line as usize, || {
+            let (ply, shown) = (self.record[id].ply(), notation::kif(turn.mv, kind, None));
+            let sequel = if king_taken {
+                "; the king's capture is kept as the ending"
+            } else {
+                ""
+            };
+            format!("move {ply} ({shown}) is a foul: {cause}{sequel}")
+        });
+        Ok(())
+    }
+
+    /// Some servers let the winner take the king. That capture becomes the ending.
+    fn end_at_king_capture(&mut self, foul: NodeId, position: &Position, mv: Move) -> bool {
+        let king = position.king(position.side_to_move());
+        let king = if king == mv.from() {
+            Some(mv.to())
+        } else {
+            king
+        };
+        let Some(capture) = self.record[foul].next() else {
+            return false;
+        };
+        let takes_king =
+            matches!(self.item(capture), Item::Move(text) if text.to.or(Some(mv.to())) == king);
+        let after: Vec<_> = self.record.children(capture).collect();
+        if !takes_king || after.len() > 1 || !after.iter().all(|&id| self.is_end(id)) {
+            return false;
+        }
+        for id in after {
+            let comment = std::mem::take(&mut self.record[id].comment);
+            comment
+                .lines()
+                .for_each(|line| self.record[capture].add_comment(line));
+            self.record.remove(id);
+        }
+        self.set_item(capture, Item::End(Ending::FoulWin, None));
+        true
+    }
+
+    #[cold]
+    fn bad_move(&self, id: NodeId, text: MoveText, cause: NotationError) -> ReadError {
+        let (ply, line) = (self.record[id].ply(), self.entries[id.index()].line);
+        Cause::Move {
+            ply,
+            text: text.to_string(),
+            cause,
+        }
+        .at(line as usize)
+    }
+}
+
+fn is_foul(ending: Ending) -> bool {
+    matches!(ending, Ending::FoulWin | Ending::FoulLoss)
+}

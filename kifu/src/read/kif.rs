@@ -1,0 +1,365 @@
+//! KIF, KI2, BOD and bare move lists, which are one grammar with different parts left out.
+
+use tsurara_engine::Color;
+
+use super::diagram::Diagram;
+use super::draft::{Draft, Item};
+use super::kif_line::{self, Line};
+use super::{Cause, Document, ReadError, lines};
+use crate::marks::Mark;
+use crate::notation::{MoveText, Origin, scan};
+use crate::record::PLAYER_KEYS;
+use crate::{Ending, NodeId, excerpt};
+
+pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError> {
+    let mut game = GameReader::new();
+    // Headers after the moves may close this game or open the next, which only later lines tell.
+    let mut held: Vec<(usize, Line<'_>)> = Vec::new();
+    for (number, text) in lines(text) {
+        let line = Line::classify(text);
+        match line {
+            Line::Nothing => continue,
+            Line::Header(..) | Line::Text(_) if game.is_under_way() => held.push((number, line)),
+            Line::Comment(_) if !held.is_empty() => held.push((number, line)),
+            _ => {
+                if game.is_followed_by(line, &held) {
+                    std::mem::replace(&mut game, GameReader::new()).finish(document)?;
+                }
+                game.take_all(&mut held, document)?;
+                game.take(line, number, document)
+                    .map_err(|cause| cause.at(number))?;
+            }
+        }
+    }
+    game.take_all(&mut held, document)?;
+    game.finish(document)
+}
+
+struct GameReader {
+    draft: Draft,
+    diagram: Diagram,
+    /// The last step read, or the one that a new variation follows.
+    last: NodeId,
+    /// By ply, the step read most recently, which is the one that a variation replaces.
+    latest: Vec<NodeId>,
+    /// By ply, the steps marked `+` whose variation is still to come.
+    promised: Vec<Vec<NodeId>>,
+    /// How many moves the numbering counts before the start position.
+    offset: usize,
+    /// Comments between a variation's heading and its first move, while that is awaited.
+    preface: Option<Vec<String>>,
+    seen_ruler: bool,
+    /// The number written before the last step of this line.
+    last_number: Option<usize>,
+    /// The first line of prose before the moves that has a move in it.
+    doubtful_title: Option<usize>,
+}
+
+impl GameReader {
+    fn new() -> Self {
+        Self {
+            draft: Draft::new(),
+            diagram: Diagram::default(),
+            last: NodeId::ROOT,
+            latest: vec![NodeId::ROOT],
+            promised: Vec::new(),
+            offset: 0,
+            preface: None,
+            seen_ruler: false,
+            last_number: None,
+            doubtful_title: None,
+        }
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.draft.has_moves()
+    }
+
+    /// Whether `line`, after the lines `held`, belongs to another game.
+    fn is_followed_by(&self, line: Line<'_>, held: &[(usize, Line<'_>)]) -> bool {
+        match line {
+            _ if self.preface.is_some() => false,
+            Line::Rank(_) => self.is_under_way() || self.diagram.is_complete(),
+            Line::Hand(Color::Gote, _)
+                if self.diagram.is_complete() && self.diagram.has_gote_hand() =>
+            {
+                true
+            }
+            Line::Hand(..) | Line::Handicap(_) | Line::Ruler => self.is_under_way(),
+            Line::Moves(mut text)
+                if held
+                    .iter()
+                    .any(|(_, line)| matches!(line, Line::Header(..))) =>
+            {
+                let number = kif_line::move_number(&mut text);
+                number.map_or(self.draft.is_end(self.last), |number| number == 1)
+            }
+            _ => false,
+        }
+    }
+
+    fn take_all(
+        &mut self,
+        held: &mut Vec<(usize, Line<'_>)>,
+        document: &mut Document,
+    ) -> Result<(), ReadError> {
+        held.drain(..).try_for_each(|(number, line)| {
+            self.take(line, number, document)
+                .map_err(|cause| cause.at(number))
+        })
+    }
+
+    fn take(
+        &mut self,
+        line: Line<'_>,
+        number: usize,
+        document: &mut Document,
+    ) -> Result<(), Cause> {
+        match line {
+            Line::Moves(text) => self.moves(text, number)?,
+            Line::Comment(text) => self.comment(text)?,
+            Line::Bookmark(name) => self.bookmark(name),
+            Line::Header(key, value) => self.draft.header(key, value)?,
+            Line::Handicap(name) => self.diagram.handicap(name, number),
+            Line::Hand(color, text) => self.diagram.hand(color, text, number)?,
+            Line::Rank(row) => self.diagram.rank(row, number)?,
+            Line::Turn(_) | Line::LastMove(_) if self.is_under_way() => {}
+            Line::Turn(color) => self.diagram.side = Some(color),
+            Line::LastMove(text) => self.last_move(text),
+            Line::Ruler => self.seen_ruler = true,
+            Line::Variation(text) => self.variation(text)?,
+            Line::Summary(text) => self.summary(text, number, document)?,
+            Line::Text(text) => self.prose(text, number, document)?,
+            Line::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self, text: &str) -> Result<(), Cause> {
+        match &mut self.preface {
+            Some(lines) => lines.push(text.into()),
+            None => self.draft.comment(self.last, text)?,
+        }
+        Ok(())
+    }
+
+    fn bookmark(&mut self, name: &str) {
+        let node = &mut self.draft.record[self.last];
+        match node.bookmark {
+            _ if name.is_empty() => {}
+            Some(_) => node.add_comment(&format!("&{name}")),
+            None => node.bookmark = Some(name.into()),
+        }
+    }
+
+    fn last_move(&mut self, mut text: &str) {
+        scan::skip_space(&mut text);
+        self.offset = scan::number(&mut text).unwrap_or(0) as usize;
+        scan::skip_space(&mut text);
+        self.diagram.side_by_last_move = scan::side_mark(&mut text).map(|color| !color);
+        self.draft.square_before_start = MoveText::take(&mut text).and_then(|last| last.to);
+    }
+
+    /// A line that is nothing known: a title, a bare ending, a stray remark, or a broken move.
+    fn prose(&mut self, text: &str, number: usize, document: &mut Document) -> Result<(), Cause> {
+        const LONGEST_ENDING: usize = 8;
+        let among_moves = self.seen_ruler || self.is_under_way();
+        let open = among_moves && !self.draft.is_end(self.last);
+        let mut rest = text;
+        let marked = scan::side_mark(&mut rest).is_some();
+        let counted = scan::number(&mut rest).is_some();
+        if among_moves && Mark::from_comment(text).is_some() {
+            return self.comment(text);
+        } else if open && counted && rest.starts_with("手で") {
+            return self.summary(text, number, document);
+        } else if open
+            && text.chars().count() <= LONGEST_ENDING
+            && kif_line::take_ending(&mut { text }).is_some()
+        {
+            return self.moves(text, number);
+        } else if open && (marked || counted || kif_line::mentions_move(text)) {
+            return Err(Cause::malformed(text, "a move"));
+        } else if among_moves {
+            document.warn(number, || {
+                format!("kept \"{}\" as a comment", excerpt(text))
+            });
+        } else if kif_line::mentions_move(text) {
+            self.doubtful_title.get_or_insert(number);
+        }
+        self.comment(text)
+    }
+
+    /// Reads a line of moves, each with any number, freeze, time and `+`.
+    fn moves(&mut self, mut text: &str, line: usize) -> Result<(), Cause> {
+        while !text.is_empty() {
+            let start = text;
+            let number = kif_line::move_number(&mut text);
+            let item = MoveText::take(&mut text).map(Item::Move);
+            let item =
+                item.or_else(|| kif_line::take_ending(&mut text).map(|end| Item::End(end, None)));
+            self.step(
+                item.ok_or_else(|| Cause::malformed(start, "a move"))?,
+                number,
+                line,
+            )?;
+            self.suffixes(&mut text)?;
+            if let Some(comment) = text.strip_prefix(['*', '＊']) {
+                return self.comment(comment);
+            } else if let Some(summary) = text.strip_prefix("まで") {
+                let (_, ending, winner) = kif_line::summary(summary.trim_start());
+                return self.conclude(ending, winner, line);
+            }
+        }
+        Ok(())
+    }
+
+    fn suffixes(&mut self, text: &mut &str) -> Result<(), Cause> {
+        loop {
+            *text = text.trim_start_matches(|c: char| {
+                c.is_whitespace() || "、,，。.→⇒～〜!！?？;".contains(c)
+            });
+            if text.is_empty() {
+                return Ok(());
+            } else if let Some(elapsed) = kif_line::take_time(text) {
+                self.draft.record[self.last].elapsed = elapsed;
+            } else if let Some(mark) = Mark::take(text) {
+                if self.draft.is_end(self.last) {
+                    return Err(Cause::Inconsistent("an ending cannot carry a freeze"));
+                }
+                self.draft.mark(self.last, mark)?;
+            } else if scan::any(text, &['+', '＋']).is_some() {
+                let ply = self.draft.record[self.last].ply();
+                self.promised
+                    .resize(self.promised.len().max(ply + 1), Vec::new());
+                self.promised[ply].push(self.last);
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn step(&mut self, item: Item, number: Option<usize>, line: usize) -> Result<(), Cause> {
+        if let Item::End(earlier, _) = self.draft.item(self.last) {
+            // A game resumed, or an ending said twice.
+            let paused = matches!(earlier, Ending::Interrupted | Ending::Sealed);
+            let same_number = number == Some(self.draft.record[self.last].ply() + self.offset);
+            if paused && same_number {
+                self.draft.set_item(self.last, item);
+                return Ok(());
+            } else if matches!(item, Item::End(..)) {
+                return Ok(());
+            }
+        }
+        let ply = self.draft.record[self.last].ply() + 1;
+        let has_origin = matches!(
+            item,
+            Item::Move(MoveText {
+                origin: Origin::Square(_),
+                ..
+            })
+        );
+        match number {
+            // After a diagram the numbers either go on from the game or start again.
+            Some(found @ 1..) if !self.is_under_way() && self.diagram.has_board() => {
+                self.offset = found - 1
+            }
+            // Editing by hand repeats a number. The origin will show that the other side moves.
+            Some(_) if number == self.last_number && has_origin => {}
+            Some(found) if self.last_number.is_some_and(|last| found == last + 1) => {}
+            Some(found) if found != ply + self.offset => {
+                return Err(Cause::Numbering {
+                    found,
+                    expected: ply + self.offset,
+                });
+            }
+            _ => {}
+        }
+        self.last = self.draft.add(self.last, item, line)?;
+        self.last_number = number;
+        match self.latest.get_mut(ply) {
+            Some(latest) => *latest = self.last,
+            None => self.latest.push(self.last),
+        }
+        for line in self.preface.take().unwrap_or_default() {
+            self.draft.record[self.last].add_comment(&line);
+        }
+        Ok(())
+    }
+
+    fn variation(&mut self, text: &str) -> Result<(), Cause> {
+        let number = scan::number(&mut { text });
+        let number =
+            number.ok_or_else(|| Cause::malformed(text, "the move at which a variation starts"))?;
+        let detached = || Cause::Detached(number as usize);
+        let ply = (number as usize)
+            .checked_sub(self.offset)
+            .filter(|&ply| ply > 0);
+        let ply = ply.ok_or_else(detached)?;
+        // The `+` marks also place the variations of a file that lists them out of order.
+        let promised = self.promised.get_mut(ply).and_then(Vec::pop);
+        let replaced = promised.or(self.latest.get(ply).copied());
+        let parent = replaced.and_then(|id| self.draft.record[id].parent());
+        self.last = parent
+            .or(self.latest.get(ply - 1).copied())
+            .ok_or_else(detached)?;
+        self.preface.get_or_insert_default();
+        self.last_number = None;
+        Ok(())
+    }
+
+    fn summary(&mut self, text: &str, line: usize, document: &mut Document) -> Result<(), Cause> {
+        let (count, ending, winner) = kif_line::summary(text);
+        let played = self.draft.record[self.last].ply() - usize::from(self.draft.is_end(self.last));
+        let fits = |count: usize| {
+            [0, self.offset]
+                .iter()
+                .any(|offset| count.abs_diff(played + offset) <= 1)
+        };
+        if let Some(count) = count.filter(|&count| !fits(count)) {
+            document.warn(line, || {
+                format!("the summary counts {count} moves, but the line has {played}")
+            });
+        }
+        if ending.is_none() && kif_line::mentions_move(text) {
+            return Err(Cause::malformed(text, "the result"));
+        }
+        self.conclude(ending, winner, line)
+    }
+
+    fn conclude(
+        &mut self,
+        ending: Option<Ending>,
+        winner: Option<Color>,
+        line: usize,
+    ) -> Result<(), Cause> {
+        match (self.draft.item(self.last), ending) {
+            // KIF has one word for every draw by agreement or by a limit.
+            (Item::End(Ending::Impasse, _), Some(ending @ (Ending::MaxMoves | Ending::Draw))) => {
+                self.draft.set_item(self.last, Item::End(ending, None));
+            }
+            (Item::End(stated, earlier), _) => self
+                .draft
+                .set_item(self.last, Item::End(stated, winner.or(earlier))),
+            (_, Some(ending)) => self.step(Item::End(ending, winner), None, line)?,
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    fn finish(self, document: &mut Document) -> Result<(), ReadError> {
+        let named = PLAYER_KEYS
+            .as_flattened()
+            .iter()
+            .any(|key| self.draft.record.header(key).is_some());
+        if !(self.is_under_way() || self.seen_ruler || self.diagram.is_stated() || named) {
+            return Ok(());
+        }
+        if let Some(line) = self.doubtful_title.filter(|_| !self.seen_ruler) {
+            document.warn(line, || {
+                "this line was taken for a title, and its moves were not played".into()
+            });
+        }
+        let start = self.diagram.position(&self.draft)?;
+        self.draft.finish(start, document)
+    }
+}

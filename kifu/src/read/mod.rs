@@ -1,0 +1,154 @@
+//! Reading records. The format and the encoding are judged by content.
+
+mod csa;
+mod diagram;
+mod draft;
+mod error;
+mod jkf;
+mod json;
+mod kif;
+mod kif_line;
+mod usi;
+
+pub use error::{Cause, ReadError, Warning};
+pub(crate) use kif_line::Line as KifLine;
+
+use crate::{Format, Record, encoding};
+
+/// The largest input that is read.
+pub const MAX_BYTES: usize = 256 << 20;
+/// The most moves and endings in one record, variations included.
+pub const MAX_NODES: usize = 1_000_000;
+/// The longest line of play. It also bounds how deep variations nest.
+pub const MAX_PLIES: usize = 100_000;
+/// The most games in one input.
+const MAX_GAMES: usize = 1_000_000;
+const MAX_HEADERS: usize = 1_000;
+/// More would tell the reader nothing new.
+const MAX_WARNINGS: usize = 100;
+
+/// All that one file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Document {
+    /// Its games: at least one.
+    pub records: Vec<Record>,
+    /// Its format. KIF, KI2, BOD and bare move lists share a grammar, and give [`Format::Kifu`].
+    pub format: Format,
+    /// What the reader should be told: a foul, stray text, damaged bytes.
+    pub warnings: Vec<Warning>,
+}
+
+impl Document {
+    fn warn(&mut self, line: usize, message: impl FnOnce() -> String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(Warning {
+                line,
+                message: message(),
+            });
+        }
+    }
+
+    fn add(&mut self, record: Record, line: usize) -> Result<(), ReadError> {
+        if self.records.len() == MAX_GAMES {
+            return Err(Cause::Limit(MAX_GAMES, "games in a file").at(line));
+        }
+        self.records.push(record);
+        Ok(())
+    }
+}
+
+/// Reads a file of any format in UTF-8, Shift_JIS, UTF-16, EUC-JP or ISO-2022-JP.
+pub fn read(bytes: &[u8]) -> Result<Document, ReadError> {
+    check_size(bytes)?;
+    let (text, damage) = encoding::decode(bytes);
+    let mut document = parse(&text)?;
+    if let Some(line) = damage {
+        document.warn(line, || {
+            "some bytes are not text, and were replaced by U+FFFD".into()
+        });
+    }
+    Ok(document)
+}
+
+/// Reads text of any format.
+pub fn read_str(text: &str) -> Result<Document, ReadError> {
+    check_size(text.as_bytes())?;
+    parse(text)
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), ReadError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Cause::Limit(MAX_BYTES >> 20, "MiB in a file").at(1));
+    }
+    Ok(())
+}
+
+fn parse(text: &str) -> Result<Document, ReadError> {
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches(['\0', '\u{1a}']);
+    let mut document = Document {
+        records: Vec::new(),
+        format: detect(text),
+        warnings: Vec::new(),
+    };
+    match document.format {
+        Format::Csa => csa::read(text, &mut document)?,
+        Format::Jkf => jkf::read(text, &mut document)?,
+        Format::Usi => usi::read(text, &mut document)?,
+        _ => kif::read(text, &mut document)?,
+    }
+    if document.records.is_empty() {
+        let blank = text.trim().is_empty();
+        return Err(if blank { Cause::Empty } else { Cause::NoRecord }.at(1));
+    }
+    Ok(document)
+}
+
+/// The first line that only one format can have decides.
+fn detect(text: &str) -> Format {
+    let json = text
+        .trim_start()
+        .trim_start_matches(['[', ' ', '\t', '\r', '\n']);
+    let object = json.strip_prefix('{').map(str::trim_start);
+    if object.is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}'])) {
+        return Format::Jkf;
+    }
+    let evidence = |(_, line): (usize, &str)| {
+        if csa::recognises(line) {
+            Some(Format::Csa)
+        } else if usi::recognises(line) {
+            Some(Format::Usi)
+        } else {
+            KifLine::classify(line).is_play().then_some(Format::Kifu)
+        }
+    };
+    lines(text).find_map(evidence).unwrap_or(Format::Kifu)
+}
+
+/// The numbered lines of `text`, whatever ends them, without their indentation.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    let (mut start, mut number) = (0, 0);
+    std::iter::from_fn(move || {
+        let mut end = ends.next();
+        if end == Some(start) && start > 0 && text.as_bytes()[start - 1..=start] == *b"\r\n" {
+            start += 1;
+            end = ends.next();
+        }
+        let end = end.or((start < text.len()).then_some(text.len()))?;
+        let line = &text[start..end];
+        (start, number) = (end + 1, number + 1);
+        if line.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            return Some((number, line));
+        }
+        let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
+        Some((number, line.trim_start_matches(invisible)))
+    })
+}
+
+/// Whether a file may open with `line` and still be taken for KIF.
+pub(crate) fn is_kif(line: &str) -> bool {
+    detect(line) == Format::Kifu
+}
