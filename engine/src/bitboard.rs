@@ -12,6 +12,7 @@ pub struct Bitboard(pub(crate) u128);
 const FILE_1: u128 = 0x1ff;
 /// Nine bits, nine apart.
 const RANK_A: u128 = Bitboard::ALL.0 / FILE_1;
+const RANK_I: u128 = RANK_A << 8;
 
 static SINGLE: [Bitboard; Square::SLOTS] = {
     let mut table = [Bitboard::EMPTY; Square::SLOTS];
@@ -108,25 +109,21 @@ impl Bitboard {
         Self(self.0 & !other.0)
     }
 
-    /// Every square moved a step forward for `color`. None may be on its last rank.
+    /// Every square moved a step forward for `color`, or off the board.
     #[inline(always)]
     pub(crate) const fn forward(self, color: Color) -> Self {
         match color {
-            Color::Sente => Self(self.0 >> 1),
-            Color::Gote => Self(self.0 << 1),
+            Color::Sente => Self((self.0 & !RANK_A) >> 1),
+            Color::Gote => Self((self.0 & !RANK_I) << 1),
         }
     }
 
-    /// The files that have none of these pawns of `color`.
+    /// The files that have none of these squares.
     #[inline(always)]
-    pub(crate) const fn open_files(self, color: Color) -> Self {
-        const RANK_I: u128 = RANK_A << 8;
-        let above_rank_i = match color {
-            Color::Sente => self.0 >> 1,
-            Color::Gote => self.0,
-        };
-        // A pawn borrows its file's bit on rank i; the bits that survive are spread over their files.
-        let open = (RANK_I - above_rank_i) & RANK_I;
+    pub(crate) const fn open_files(self) -> Self {
+        // Any higher square borrows its file's bit on rank i; the bits that survive are spread
+        // over their files.
+        let open = (RANK_I - (self.0 & !RANK_I)) & RANK_I & !self.0;
         Self((open << 1) - (open >> 8))
     }
 

@@ -54,6 +54,25 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// Asks Linux to back `memory` with huge pages, which saves a large table most of its TLB misses.
+/// It works best before the memory is first written, and does nothing on other systems.
+pub fn prefer_huge_pages<T>(memory: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = memory.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            // SAFETY: the range is page-aligned and lies inside `memory`, whose contents the
+            // advice does not change. A refusal is harmless.
+            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = memory;
+}
+
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod x86 {
     use std::sync::atomic::{AtomicU8, Ordering};

@@ -69,10 +69,7 @@ impl<S: Sink> Sink for Checks<'_, S> {
     fn pawns(&mut self, color: Color, plain: Bitboard, promoting: Bitboard) {
         // A pawn stays on its file, so it uncovers nothing on the king's own.
         let king_file = Bitboard::file(self.king.file());
-        let uncovering = self
-            .discoverers
-            .without(king_file | Bitboard::far_ranks::<1>(color))
-            .forward(color);
+        let uncovering = self.discoverers.without(king_file).forward(color);
         let plain = plain & (self.direct(Kind::Pawn) | uncovering);
         self.sink.pawns(
             color,

@@ -184,7 +184,12 @@ impl Position {
     }
 
     #[inline(always)]
-    fn emit_board_moves(&self, origins: Bitboard, targets: Bitboard, sink: &mut impl Sink) {
+    pub(crate) fn emit_board_moves(
+        &self,
+        origins: Bitboard,
+        targets: Bitboard,
+        sink: &mut impl Sink,
+    ) {
         let us = self.side_to_move();
         let movers = self.thawed() & origins;
         let remedies = targets & self.check_remedies();
@@ -265,7 +270,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn emit_drops(&self, sink: &mut impl Sink) {
+    pub(crate) fn emit_drops(&self, sink: &mut impl Sink) {
         let us = self.side_to_move();
         let kinds = self.droppable_kinds();
         if kinds.is_empty() {
@@ -274,7 +279,7 @@ impl Position {
         let empty = self.check_remedies().without(self.occupied());
         let (last_rank, last_two) = (Bitboard::far_ranks::<1>(us), Bitboard::far_ranks::<2>(us));
         if kinds.has(Kind::Pawn) {
-            let mut squares = empty.without(last_rank) & self.pieces(us, Kind::Pawn).open_files(us);
+            let mut squares = empty.without(last_rank) & self.pieces(us, Kind::Pawn).open_files();
             let checking = squares & self.pawn_check_square();
             if checking.first().is_some_and(|to| self.pawn_drop_mates(to)) {
                 squares ^= checking;

@@ -143,7 +143,7 @@ impl Position {
         if self.piece_at(to).is_some() {
             return Err(IllegalTurn::Occupied(to));
         }
-        if kind == Kind::Pawn && !self.pieces(us, Kind::Pawn).open_files(us).has(to) {
+        if kind == Kind::Pawn && !self.pieces(us, Kind::Pawn).open_files().has(to) {
             return Err(IllegalTurn::DoublePawn(to.file()));
         }
         Ok(kind)

@@ -79,6 +79,16 @@ impl Position {
 
     /// Validates `setup`.
     pub fn from_setup(setup: &Setup) -> Result<Self, SetupError> {
+        let position = Self::from_irregular_setup(setup)?;
+        Color::ALL
+            .into_iter()
+            .try_for_each(|color| position.validate_placement(color))?;
+        Ok(position)
+    }
+
+    /// As [`Position::from_setup`], but allows doubled pawns and pieces that can never move, which
+    /// some composed problems have. Such a position plays normally, but its SFEN is refused.
+    pub fn from_irregular_setup(setup: &Setup) -> Result<Self, SetupError> {
         let side = setup.side_to_move;
         let mut position = Self {
             by_kind: [Bitboard::EMPTY; Kind::COUNT + 2],
@@ -168,6 +178,10 @@ impl Position {
         if self.freezes()[color] > Freezes::MAX {
             return Err(SetupError::TooManyFreezes(color));
         }
+        Ok(())
+    }
+
+    fn validate_placement(&self, color: Color) -> Result<(), SetupError> {
         for kind in [Kind::Pawn, Kind::Lance, Kind::Knight] {
             let dead = self.pieces(color, kind) & Piece::new(color, kind).dead_squares();
             if let Some(square) = dead.first() {

@@ -40,7 +40,6 @@ mod best;
 mod deepening;
 mod game;
 mod limits;
-mod pages;
 mod pvs;
 mod quiescence;
 mod report;

@@ -6,7 +6,6 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::game::Stored;
-use super::pages;
 use super::score::{self, Bound, Depth, Score};
 use crate::cpu;
 
@@ -105,7 +104,7 @@ impl Table {
         buckets
             .try_reserve_exact(count)
             .map_err(|_| HashError(megabytes))?;
-        pages::prefer_huge(buckets.spare_capacity_mut());
+        cpu::prefer_huge_pages(buckets.spare_capacity_mut());
         buckets.resize_with(count, Bucket::default);
         Ok(Self {
             buckets,

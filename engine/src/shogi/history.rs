@@ -70,6 +70,18 @@ pub(super) struct QuietView<'a> {
 }
 
 impl QuietView<'_> {
+    /// The statistics by destination, for the piece from `origin` that arrives as `placed`.
+    #[inline(always)]
+    pub(super) fn of_piece(&self, origin: usize, placed: Kind) -> impl Fn(Square) -> i32 {
+        let by_origin = &self.by_origin[origin];
+        let [last, before] = self.continuations;
+        #[inline(always)]
+        move |to| {
+            let index = Placement::new(placed, to).index();
+            by_origin[to.index()].get() + last[index].get() + before[index].get()
+        }
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, mv: Move, placement: Placement) -> i32 {
         self.by_origin[mv.origin()][mv.to().index()].get()

@@ -12,6 +12,7 @@ mod ordering;
 mod picker;
 mod policy;
 mod repetition;
+mod scored;
 #[cfg(test)]
 mod tests;
 
@@ -41,6 +42,8 @@ struct Frame {
     killers: [Option<Action>; 2],
     /// Never longer than its inline capacity.
     searched: SmallVec<[Action; BLAMED_MOVES]>,
+    /// How many moves have been searched or pruned, and how many of those in the last stage.
+    considered: u32,
     late_freezes: i32,
     eval: Option<Score>,
     /// Whether the evaluation has risen since this side last moved.
@@ -72,6 +75,7 @@ impl ShogiSearch {
             picker: Picker::new(),
             killers: [None; 2],
             searched: SmallVec::new(),
+            considered: 0,
             late_freezes: 0,
             eval: None,
             improving: false,
@@ -229,7 +233,7 @@ impl SearchGame for ShogiSearch {
         let frame = &mut self.frames[node.ply];
         frame.picker.restart();
         frame.searched.clear();
-        frame.late_freezes = 0;
+        (frame.considered, frame.late_freezes) = (0, 0);
     }
 
     fn next_move(&mut self, node: &Node<Action>) -> Option<Action> {
@@ -243,10 +247,7 @@ impl SearchGame for ShogiSearch {
                         context: self.context(node.ply),
                     };
                     let frame = &mut self.frames[node.ply];
-                    let action =
-                        frame
-                            .picker
-                            .next(node, frame.killers, &ordering, &mut self.scratch)?;
+                    let action = frame.picker.next(node, frame.killers, &ordering)?;
                     if self.is_allowed(action) {
                         return Some(action);
                     }

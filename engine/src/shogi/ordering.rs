@@ -1,9 +1,11 @@
 //! How promising each move looks before it is searched. Scores fit sixteen bits.
 
 use super::exchange;
-use super::history::{Context, History, Placement};
+use super::history::{Context, History, Placement, QuietView};
+use super::scored::ScoredList;
 use crate::eval::material;
-use crate::{Bitboard, Kind, Move, Piece, Position, attacks};
+use crate::movegen::Sink;
+use crate::{Bitboard, Color, Kind, KindSet, Move, Piece, Position, Square, attacks};
 
 const CAPTURE_WEIGHT: i32 = 6;
 const CHECK_BONUS: i32 = 3000;
@@ -23,37 +25,37 @@ pub(super) struct Ordering<'a> {
 }
 
 impl Ordering<'_> {
-    /// The kind that `mv` moves; none if `mv` passes up a promotion that only adds to its moves.
-    /// Such moves are searched only at the root and in check.
     #[inline(always)]
-    fn worthwhile_mover(&self, mv: Move) -> Option<Kind> {
+    pub(super) fn list_captures(&self, list: &mut ScoredList) {
         let position = self.position;
-        let kind = position.moved_kind(mv)?;
-        let (Some(from), false) = (mv.from(), mv.promotes() || position.in_check()) else {
-            return Some(kind);
-        };
-        let us = position.side_to_move();
-        let declined = match kind {
-            Kind::Pawn | Kind::Bishop | Kind::Rook => {
-                (Bitboard::promotion_zone(us) & (Bitboard::of(from) | Bitboard::of(mv.to()))).any()
-            }
-            Kind::Lance => Bitboard::far_ranks::<2>(us).has(mv.to()),
-            _ => false,
-        };
-        (!declined).then_some(kind)
+        let targets = position.by_color(!position.side_to_move());
+        position.emit_board_moves(
+            Bitboard::ALL,
+            targets,
+            &mut Lister {
+                position,
+                scorer: Captures(self),
+                list,
+            },
+        );
     }
 
     #[inline(always)]
-    pub(super) fn capture(&self, mv: Move) -> Option<i32> {
-        let kind = self.worthwhile_mover(mv)?;
-        let captured = self.position.piece_at(mv.to())?.kind;
-        let history = self
-            .history
-            .capture(Placement::new(kind.after(mv), mv.to()), captured);
-        Some(
-            CAPTURE_WEIGHT * exchange::immediate_gain(self.position, mv) - material::on_board(kind)
-                + history / 2,
-        )
+    pub(super) fn list_quiets(&self, list: &mut ScoredList) {
+        let position = self.position;
+        let them = !position.side_to_move();
+        let scorer = Quiets {
+            history: self.history.quiets(self.context),
+            checking: self.checking_squares(),
+            pawn_attacks: position.pieces(them, Kind::Pawn).forward(them),
+        };
+        let mut lister = Lister {
+            position,
+            scorer,
+            list,
+        };
+        position.emit_board_moves(Bitboard::ALL, !position.occupied(), &mut lister);
+        position.emit_drops(&mut lister);
     }
 
     /// For each kind, the squares from which it checks.
@@ -80,33 +82,6 @@ impl Ordering<'_> {
         squares
     }
 
-    /// A scorer of moves that do not capture.
-    #[inline(always)]
-    pub(super) fn quiets(&self) -> impl Fn(Move) -> Option<i32> {
-        let them = !self.position.side_to_move();
-        let pawn_attacks = self.position.pieces(them, Kind::Pawn).forward(them);
-        let checking = self.checking_squares();
-        let history = self.history.quiets(self.context);
-        #[inline(always)]
-        move |mv| {
-            let kind = self.worthwhile_mover(mv)?;
-            let (placed, to) = (kind.after(mv), mv.to());
-            let stake =
-                PAWN_THREAT_WEIGHT * (material::on_board(kind) - material::on_board(Kind::Pawn));
-            let mut score = history.get(mv, Placement::new(placed, to));
-            score += CHECK_BONUS * i32::from(checking[placed.index()].has(to))
-                - stake * i32::from(pawn_attacks.has(to));
-            score += match mv.from() {
-                Some(from) => {
-                    stake * i32::from(pawn_attacks.has(from))
-                        + PROMOTION_WEIGHT * (material::on_board(placed) - material::on_board(kind))
-                }
-                None => -DROP_PENALTY,
-            };
-            Some(score)
-        }
-    }
-
     /// A scorer of moves that carry a freeze: it pays with a check, a capture or a threat.
     #[inline(always)]
     pub(super) fn freezes(&self) -> impl Fn(Move) -> Option<i32> {
@@ -125,6 +100,166 @@ impl Ordering<'_> {
                     + FREEZE_GAIN_WEIGHT * gain
                     + FREEZE_CHECK_BONUS * i32::from(checking[placed.index()].has(to)),
             )
+        }
+    }
+}
+
+/// The moves of one piece, or the drops of one kind, that all promote or all do not.
+#[derive(Clone, Copy)]
+struct Batch {
+    /// The move with its destination left as the first square.
+    base: Move,
+    kind: Kind,
+    squares: Bitboard,
+}
+
+trait Scorer {
+    fn list(&self, batch: Batch, list: &mut ScoredList);
+}
+
+struct Captures<'a>(&'a Ordering<'a>);
+
+impl Scorer for Captures<'_> {
+    #[inline(always)]
+    fn list(
+        &self,
+        Batch {
+            base,
+            kind,
+            squares,
+        }: Batch,
+        list: &mut ScoredList,
+    ) {
+        let Ordering {
+            position, history, ..
+        } = self.0;
+        let placed = kind.after(base);
+        let start = CAPTURE_WEIGHT * (material::on_board(placed) - material::on_board(kind))
+            - material::on_board(kind);
+        list.push_each(
+            base,
+            squares,
+            #[inline(always)]
+            |to| {
+                let captured = position.piece_at(to).map_or(Kind::King, |piece| piece.kind);
+                start
+                    + CAPTURE_WEIGHT * material::capture(captured)
+                    + history.capture(Placement::new(placed, to), captured) / 2
+            },
+        );
+    }
+}
+
+struct Quiets<'a> {
+    history: QuietView<'a>,
+    checking: [Bitboard; Kind::COUNT],
+    pawn_attacks: Bitboard,
+}
+
+impl Scorer for Quiets<'_> {
+    #[inline(always)]
+    fn list(
+        &self,
+        Batch {
+            base,
+            kind,
+            squares,
+        }: Batch,
+        list: &mut ScoredList,
+    ) {
+        let placed = kind.after(base);
+        let stake =
+            PAWN_THREAT_WEIGHT * (material::on_board(kind) - material::on_board(Kind::Pawn));
+        let start = match base.from() {
+            Some(from) => {
+                stake * i32::from(self.pawn_attacks.has(from))
+                    + PROMOTION_WEIGHT * (material::on_board(placed) - material::on_board(kind))
+            }
+            None => -DROP_PENALTY,
+        };
+        let (history, checking) = (
+            self.history.of_piece(base.origin(), placed),
+            self.checking[placed.index()],
+        );
+        list.push_each(
+            base,
+            squares,
+            #[inline(always)]
+            |to| {
+                let bit = Bitboard::of(to);
+                start + history(to) + CHECK_BONUS * i32::from((checking & bit).any())
+                    - stake * i32::from((self.pawn_attacks & bit).any())
+            },
+        );
+    }
+}
+
+/// Takes moves from the generator and lists them with their scores. Out of check, it leaves out
+/// those that decline a promotion which only adds to a piece's moves.
+struct Lister<'a, S> {
+    position: &'a Position,
+    scorer: S,
+    list: &'a mut ScoredList,
+}
+
+const FIRST_SQUARE: Square = Square::from_bits(0);
+
+impl<S: Scorer> Sink for Lister<'_, S> {
+    #[inline(always)]
+    fn steps(&mut self, kind: Kind, from: Square, mut plain: Bitboard, promoting: Bitboard) {
+        if promoting.any() {
+            self.scorer.list(
+                Batch {
+                    base: Move::promotion(from, FIRST_SQUARE),
+                    kind,
+                    squares: promoting,
+                },
+                self.list,
+            );
+            plain = match kind {
+                _ if self.position.in_check() => plain,
+                Kind::Pawn | Kind::Bishop | Kind::Rook => plain.without(promoting),
+                Kind::Lance => {
+                    plain.without(Bitboard::far_ranks::<2>(self.position.side_to_move()))
+                }
+                _ => plain,
+            };
+        }
+        if plain.any() {
+            self.scorer.list(
+                Batch {
+                    base: Move::new(from, FIRST_SQUARE),
+                    kind,
+                    squares: plain,
+                },
+                self.list,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, color: Color, plain: Bitboard, promoting: Bitboard) {
+        for to in plain | promoting {
+            self.steps(
+                Kind::Pawn,
+                to.behind(color),
+                plain & Bitboard::of(to),
+                promoting & Bitboard::of(to),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn drops(&mut self, kinds: KindSet, squares: Bitboard) {
+        for kind in kinds.kinds() {
+            self.scorer.list(
+                Batch {
+                    base: Move::drop(kind, FIRST_SQUARE),
+                    kind,
+                    squares,
+                },
+                self.list,
+            );
         }
     }
 }

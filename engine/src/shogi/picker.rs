@@ -1,10 +1,11 @@
 //! The staged move picker: each stage is generated only if the ones before it did not cut off.
 
 use super::ordering::Ordering;
+use super::scored::{Scored, ScoredList};
 use super::{Action, exchange};
 use crate::eval::material;
 use crate::search::Node;
-use crate::{IllegalTurn, Move, MoveList, Position, Selection};
+use crate::{IllegalTurn, Move, Position};
 
 /// A capture that loses less than this is still tried before the quiet moves.
 const GOOD_CAPTURE: i32 = -60;
@@ -23,38 +24,13 @@ pub(super) enum Stage {
     Done,
 }
 
-/// A move in the low half and its score in the high half, so that the best is the greatest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Scored(i32);
-
-impl Scored {
-    /// Below every real score: a capture put off until after the quiet moves.
-    const DEFERRED: i32 = i16::MIN as i32;
-
-    #[inline(always)]
-    fn new(mv: Move, score: i32) -> Self {
-        Self(score << 16 | i32::from(mv.to_bits()))
-    }
-
-    #[inline(always)]
-    fn clamped(mv: Move, score: i32) -> Self {
-        Self::new(mv, score.clamp(Self::DEFERRED + 1, i16::MAX.into()))
-    }
-
-    #[inline(always)]
-    fn mv(self) -> Move {
-        Move(self.0 as u16)
-    }
-}
-
 pub(super) struct Picker {
     stage: Stage,
     /// The next index within the stage.
     cursor: usize,
     /// The captures, then the quiet moves.
-    moves: [Scored; MoveList::CAPACITY],
+    moves: ScoredList,
     captures: usize,
-    len: usize,
     /// The hints and then the killers, where they have been played already.
     early: [Option<Action>; 4],
     skip_quiets: bool,
@@ -66,9 +42,8 @@ impl Picker {
         Self {
             stage: Stage::Done,
             cursor: 0,
-            moves: [Scored(0); MoveList::CAPACITY],
+            moves: ScoredList::new(),
             captures: 0,
-            len: 0,
             early: [None; 4],
             skip_quiets: false,
             skip_freezes: false,
@@ -105,7 +80,6 @@ impl Picker {
         node: &Node<Action>,
         killers: [Option<Action>; 2],
         ordering: &Ordering<'_>,
-        scratch: &mut MoveList,
     ) -> Option<Action> {
         let position = ordering.position;
         let captures_only = node.depth <= 0 && !position.in_check();
@@ -126,10 +100,10 @@ impl Picker {
                     2,
                 ),
                 Stage::Quiets if self.skip_quiets => None,
-                Stage::Quiets => self.pick(self.len).map(Action::bare),
+                Stage::Quiets => self.pick(self.moves.len()).map(Action::bare),
                 Stage::BadCaptures => self.next_bad_capture(),
                 Stage::Freezes if self.skip_freezes => None,
-                Stage::Freezes => self.pick(self.len).map(Action::freezing),
+                Stage::Freezes => self.pick(self.moves.len()).map(Action::freezing),
                 Stage::Done => return None,
             };
             match picked {
@@ -141,33 +115,27 @@ impl Picker {
                 }
                 Some(_) => {}
                 None if captures_only && self.stage == Stage::WinningFreezes => return None,
-                None => self.begin_next_stage(ordering, scratch),
+                None => self.begin_next_stage(ordering),
             }
         }
     }
 
     #[inline(always)]
-    fn begin_next_stage(&mut self, ordering: &Ordering<'_>, scratch: &mut MoveList) {
+    fn begin_next_stage(&mut self, ordering: &Ordering<'_>) {
         let position = ordering.position;
         self.cursor = 0;
         self.stage = match self.stage {
             Stage::Hints => {
-                self.len = 0;
-                position.generate(Selection::Captures, scratch);
-                self.append(
-                    scratch,
-                    #[inline(always)]
-                    |mv| ordering.capture(mv),
-                );
-                self.captures = self.len;
+                self.moves.clear();
+                ordering.list_captures(&mut self.moves);
+                self.captures = self.moves.len();
                 Stage::GoodCaptures
             }
             Stage::GoodCaptures => Stage::WinningFreezes,
             Stage::WinningFreezes => Stage::Killers,
             Stage::Killers => {
                 if !self.skip_quiets {
-                    position.generate(Selection::Quiets, scratch);
-                    self.append(scratch, ordering.quiets());
+                    ordering.list_quiets(&mut self.moves);
                 }
                 self.cursor = self.captures;
                 Stage::Quiets
@@ -181,47 +149,30 @@ impl Picker {
         };
     }
 
+    /// Moves the best of the entries from the cursor to `end` to the cursor, and steps past it.
     #[inline(always)]
-    fn append(&mut self, moves: &[Move], score: impl Fn(Move) -> Option<i32>) {
-        let mut len = self.len;
-        for &mv in moves {
-            if let Some(score) = score(mv) {
-                self.moves[len] = Scored::clamped(mv, score);
-                len += 1;
-            }
-        }
-        self.len = len;
+    fn pick(&mut self, end: usize) -> Option<Move> {
+        let best = self.moves.promote_best(self.cursor..end)?;
+        self.cursor += 1;
+        Some(best)
     }
 
     #[inline(always)]
     fn rescore_for_freezes(&mut self, ordering: &Ordering<'_>) {
-        let (position, score) = (ordering.position, ordering.freezes());
-        let mut kept = 0;
-        for index in 0..self.len {
-            let mv = self.moves[index].mv();
-            let played = index < self.captures && is_winning_freeze(position, mv);
-            if !played && let Some(score) = score(mv) {
-                self.moves[kept] = Scored::clamped(mv, score);
-                kept += 1;
-            }
+        let (position, captures, score) = (ordering.position, self.captures, ordering.freezes());
+        self.moves.rescore(
+            #[inline(always)]
+            |index, mv| {
+                if index < captures && is_winning_freeze(position, mv) {
+                    None
+                } else {
+                    score(mv)
+                }
+            },
+        );
+        if let Some(mv) = position.mating_pawn_drop() {
+            self.moves.push(mv, Scored::HIGHEST);
         }
-        self.len = kept;
-        self.append(position.mating_pawn_drop().as_slice(), |_| Some(i32::MAX));
-    }
-
-    /// Moves the best of the entries from the cursor to `end` to the cursor, and steps past it.
-    #[inline(always)]
-    fn pick(&mut self, end: usize) -> Option<Move> {
-        let rest = self.moves.get_mut(self.cursor..end)?;
-        // Two plain passes vectorise; tracking the index in one does not.
-        let best = Scored(rest.iter().map(|entry| entry.0).max()?);
-        let first = rest[0];
-        for entry in rest.iter_mut() {
-            *entry = if *entry == best { first } else { *entry };
-        }
-        rest[0] = best;
-        self.cursor += 1;
-        Some(best.mv())
     }
 
     /// The next legal one of `candidates`, which is noted in `early` from `slot` on.

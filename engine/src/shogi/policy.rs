@@ -130,10 +130,14 @@ impl ShogiSearch {
     #[inline(always)]
     pub(super) fn plan_move(&mut self, node: &Node<Action>, action: Action) -> Option<Plan> {
         let position = &self.position;
+        let frame = &mut self.frames[node.ply];
+        frame.considered = if node.ply == 0 {
+            node.tried + 1
+        } else {
+            frame.considered + 1
+        };
         // At a vetoed node the first move to count is the second one searched.
-        let number = (node.tried + 1)
-            .saturating_sub(position.has_open_freeze().into())
-            .max(1);
+        let number = (frame.considered - u32::from(position.has_open_freeze())).max(1);
         let candidate = Candidate {
             action,
             captures: position.piece_at(action.mv.to()).is_some(),

@@ -1,4 +1,4 @@
-use tsurara_engine::{Color, Freezes, Game, GameText, Kind, Outcome, Position};
+use tsurara_engine::{Color, Freezes, Game, GameText, Kind, Outcome, Piece, Position, Square};
 
 fn game(text: &str) -> Game {
     text.parse()
@@ -199,5 +199,34 @@ fn declaration_needs_points_pieces_and_no_check() {
             expected,
             "{sfen}"
         );
+    }
+}
+
+#[test]
+fn an_irregular_position_plays_by_the_rules() {
+    let mut setup = "4k4/9/9/9/9/9/9/9/4K4 b Pp 1"
+        .parse::<Position>()
+        .unwrap()
+        .to_setup();
+    for (color, file, rank) in [
+        (Color::Gote, 2, 9),
+        (Color::Sente, 7, 1),
+        (Color::Sente, 8, 5),
+        (Color::Sente, 8, 7),
+    ] {
+        setup.board[Square::new(file, rank).unwrap().index()] = Some(Piece::new(color, Kind::Pawn));
+    }
+    for side in Color::ALL {
+        setup.side_to_move = side;
+        assert!(Position::from_setup(&setup).is_err());
+        let (mut turns, mut expected) = (
+            Position::from_irregular_setup(&setup)
+                .unwrap()
+                .legal_turns(),
+            crate::naive::legal_turns(&setup),
+        );
+        turns.sort();
+        expected.sort();
+        assert_eq!(turns, expected);
     }
 }
