@@ -12,6 +12,7 @@
 //! # Ok::<(), tsurara_kifu::ReadError>(())
 //! ```
 
+pub mod analysis;
 mod csa_names;
 mod encoding;
 mod ending;

@@ -1,0 +1,111 @@
+//! The analysis in Japanese and English words.
+
+use tsurara_engine::Color;
+
+use super::{Callout, Label};
+use crate::{Ending, Record, Verdict};
+
+/// A language for reports. Moves are in Japanese notation in both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// 日本語.
+    Japanese,
+    /// English.
+    English,
+}
+
+impl Language {
+    pub(super) fn pick<T>(self, japanese: T, english: T) -> T {
+        match self {
+            Self::Japanese => japanese,
+            Self::English => english,
+        }
+    }
+
+    pub(super) fn side(self, color: Color) -> &'static str {
+        self.pick(["先手", "後手"], ["Sente", "Gote"])[color.index()]
+    }
+
+    /// How the main line of `record` ended.
+    pub(super) fn result(self, record: &Record) -> String {
+        let outcome = match record.verdict() {
+            Some(Verdict::Win(color)) => {
+                format!("{}{}", self.side(color), self.pick("の勝ち", " wins"))
+            }
+            Some(Verdict::Draw) => self.pick("引き分け", "Draw").into(),
+            None => self.pick("勝敗なし", "No result").into(),
+        };
+        let ending = record.ending().or_else(|| Ending::of(&record.game()));
+        let reason = match record.foul() {
+            Some(foul) => {
+                let played = crate::notation::kif(foul.turn.mv, foul.kind, None);
+                Some(self.pick(
+                    format!("反則 {played}"),
+                    format!("foul {played}: {}", foul.cause),
+                ))
+            }
+            None => ending.map(|ending| self.pick(ending.japanese().into(), ending.to_string())),
+        };
+        match reason {
+            Some(reason) => self.pick(
+                format!("{outcome}（{reason}）"),
+                format!("{outcome} ({reason})"),
+            ),
+            None => outcome,
+        }
+    }
+}
+
+impl Label {
+    /// The label's name, such as 悪手 or Mistake.
+    pub fn name(self, language: Language) -> &'static str {
+        let japanese = ["最善手", "普通の手", "緩手", "疑問手", "悪手", "大悪手"];
+        let english = [
+            "Best",
+            "Good",
+            "Inaccuracy",
+            "Dubious",
+            "Mistake",
+            "Blunder",
+        ];
+        language.pick(japanese, english)[self as usize]
+    }
+}
+
+impl Callout {
+    /// A short phrase, such as 5手詰を逃した or "missed a mate in 5".
+    pub fn phrase(self, language: Language) -> String {
+        let (japanese, english) = match self {
+            Self::MissedMate(plies) => (
+                format!("{plies}手詰を逃した"),
+                format!("missed a mate in {plies}"),
+            ),
+            Self::AllowedMate(plies) => (
+                format!("{plies}手詰を許した"),
+                format!("allowed a mate in {plies}"),
+            ),
+            Self::MissedFreeze(kind) => (
+                format!("{}をフリーズする好機を逃した", kind.japanese()),
+                format!("missed a freeze of the {kind}"),
+            ),
+            Self::WastedFreeze => ("フリーズの無駄遣い".into(), "wasted a freeze".into()),
+            Self::WrongKind(kind) => (
+                format!("フリーズする駒は{}が正しい", kind.japanese()),
+                format!("froze the wrong kind: the {kind} was right"),
+            ),
+        };
+        language.pick(japanese, english)
+    }
+
+    /// The name in JSON.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::MissedMate(_) => "missed_mate",
+            Self::AllowedMate(_) => "allowed_mate",
+            Self::MissedFreeze(_) => "missed_freeze",
+            Self::WastedFreeze => "wasted_freeze",
+            Self::WrongKind(_) => "wrong_kind",
+        }
+    }
+}
