@@ -1,5 +1,6 @@
 //! CSA, versions 1 to 3.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use tsurara_engine::{Color, Kind, Piece, Position, Setup, Square};
@@ -11,6 +12,8 @@ use crate::marks::{self, Mark};
 use crate::notation::{MoveText, Origin};
 use crate::record::PLAYER_KEYS;
 use crate::{Ending, NodeId, csa_names};
+
+static EVEN: LazyLock<Setup> = LazyLock::new(|| Position::startpos().to_setup());
 
 const MOVE_BYTES: usize = "+7776FU".len();
 const ALL_RANKS: u16 = 0b11_1111_1110;
@@ -243,7 +246,7 @@ impl GameReader {
     fn place(&mut self, text: &[u8]) -> Option<()> {
         let (&head, body) = text.split_first()?;
         if head == b'I' {
-            let setup = self.setup.insert(Position::startpos().to_setup());
+            let setup = self.setup.insert(EVEN.clone());
             return body.trim_ascii().chunks(4).try_for_each(|item| {
                 let square = square(*item.first()?, *item.get(1)?)?;
                 let removed = setup.board[square.index()].take()?;
@@ -282,18 +285,14 @@ impl GameReader {
                 Cause::Inconsistent("the board has fewer than nine ranks").at(self.setup_line)
             );
         }
-        let even = Position::startpos();
-        let usual = even.to_setup();
-        let mut setup = self.setup.unwrap_or_else(|| usual.clone());
+        let mut setup = self.setup.unwrap_or_else(|| EVEN.clone());
         let side = self.side.or_else(|| self.draft.first_mover(&setup));
         setup.side_to_move = side.unwrap_or(Color::Sente);
-        let start = if setup == usual {
-            Ok(even)
-        } else {
-            Position::from_setup(&setup)
-        };
-        let start = start.map_err(|cause| Cause::Setup(cause).at(self.setup_line))?;
-        self.draft.finish(start, document)
+        self.draft.finish(
+            Some(&setup).filter(|&setup| *setup != *EVEN),
+            self.setup_line,
+            document,
+        )
     }
 }
 

@@ -1,9 +1,9 @@
 //! The start position of KIF, KI2 and BOD: a handicap's name, a diagram, hands and the turn.
 
-use tsurara_engine::{Color, Hand, Kind, Piece, Position, Setup, Square};
+use tsurara_engine::{Color, Hand, Kind, Piece, Setup, Square};
 
 use super::draft::Draft;
-use super::{Cause, ReadError};
+use super::{Cause, Document, ReadError};
 use crate::handicap::Handicap;
 use crate::notation::scan;
 
@@ -93,8 +93,8 @@ impl Diagram {
         }
     }
 
-    /// The position. A diagram wins over a name.
-    pub(super) fn position(mut self, draft: &Draft) -> Result<Position, ReadError> {
+    /// Plays `draft` from this start. A diagram wins over a name.
+    pub(super) fn finish(mut self, draft: Draft, document: &mut Document) -> Result<(), ReadError> {
         if self.is_complete() {
             let side = draft.first_mover(&self.setup).or(self.side_by_last_move);
             self.setup.side_to_move = side.unwrap_or(Color::Sente);
@@ -113,7 +113,7 @@ impl Diagram {
         if let Some(color) = self.holds_rest {
             give_rest(&mut self.setup, color);
         }
-        Position::from_setup(&self.setup).map_err(|cause| Cause::Setup(cause).at(self.line.max(1)))
+        draft.finish(Some(&self.setup), self.line.max(1), document)
     }
 }
 

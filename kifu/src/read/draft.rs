@@ -168,12 +168,17 @@ impl Draft {
         Ok(())
     }
 
-    /// Checks every line from `start` and adds the record to `document`.
+    /// Checks every line and adds the record to `document`. `line` describes the start, which
+    /// without a `setup` is the even one.
     pub(super) fn finish(
         mut self,
-        start: Position,
+        setup: Option<&Setup>,
+        line: usize,
         document: &mut Document,
     ) -> Result<(), ReadError> {
+        let start = setup.map_or(Ok(self.record.start), |setup| {
+            start_position(setup, line, document)
+        })?;
         self.record.start = start.with_frozen(self.entries[0].freeze);
         let counts = self.start_counts.or_else(|| self.counts_by_working_back());
         let usual = if self.has_freezes {
@@ -344,6 +349,20 @@ impl Draft {
         }
         .at(line as usize)
     }
+}
+
+/// Composers sometimes draw doubled pawns, or a piece that could never move.
+fn start_position(
+    setup: &Setup,
+    line: usize,
+    document: &mut Document,
+) -> Result<Position, ReadError> {
+    Position::from_setup(setup).or_else(|cause| {
+        document.warn(line, || {
+            format!("the start cannot arise in a game: {cause}")
+        });
+        Position::from_irregular_setup(setup).map_err(|cause| Cause::Setup(cause).at(line))
+    })
 }
 
 fn is_foul(ending: Ending) -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use tsurara_engine::{Color, Kind, Piece, Position, Setup, Square};
+use tsurara_engine::{Color, Kind, Piece, Setup, Square};
 
 use super::draft::{Draft, Item};
 use super::json::Cursor;
@@ -41,7 +41,7 @@ fn read_game(json: &mut Cursor<'_>, document: &mut Document) -> Result<(), ReadE
             "initial" => {
                 start = Some(
                     json.value::<Initial>()?
-                        .position()
+                        .setup()
                         .map_err(|cause| cause.at(line))?,
                 )
             }
@@ -60,12 +60,12 @@ fn read_game(json: &mut Cursor<'_>, document: &mut Document) -> Result<(), ReadE
     let by_name = || {
         let name = handicap.as_deref().unwrap_or("平手");
         let known = Handicap::named(name).ok_or_else(|| Cause::UnknownHandicap(excerpt(name)))?;
-        Position::from_setup(&known.setup()).map_err(Cause::Setup)
+        Ok(known.setup())
     };
     let start = start
         .map_or_else(by_name, Ok)
-        .map_err(|cause| cause.at(first_line))?;
-    draft.finish(start, document)
+        .map_err(|cause: Cause| cause.at(first_line))?;
+    draft.finish(Some(&start), first_line, document)
 }
 
 /// Returns the handicap's name, which is not kept as a header.
@@ -300,17 +300,12 @@ struct Cell {
 }
 
 impl Initial {
-    fn position(self) -> Result<Position, Cause> {
-        let setup = match (self.data, self.preset.as_deref().unwrap_or("HIRATE")) {
-            (Some(state), _) => state.setup()?,
-            (None, preset) => {
-                let known = Handicap::from_preset(preset);
-                known
-                    .ok_or_else(|| Cause::UnknownHandicap(excerpt(preset)))?
-                    .setup()
-            }
-        };
-        Position::from_setup(&setup).map_err(Cause::Setup)
+    fn setup(self) -> Result<Setup, Cause> {
+        let preset = self.preset.as_deref().unwrap_or("HIRATE");
+        let named =
+            || Handicap::from_preset(preset).ok_or_else(|| Cause::UnknownHandicap(excerpt(preset)));
+        self.data
+            .map_or_else(|| named().map(Handicap::setup), |state| state.setup())
     }
 }
 

@@ -359,7 +359,6 @@ impl GameReader {
                 "this line was taken for a title, and its moves were not played".into()
             });
         }
-        let start = self.diagram.position(&self.draft)?;
-        self.draft.finish(start, document)
+        self.diagram.finish(self.draft, document)
     }
 }
