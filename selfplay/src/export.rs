@@ -1,7 +1,133 @@
-use crate::record::GameRecord;
-pub(crate) fn kif(_: &GameRecord) -> Result<Vec<u8>, String> {
-    Err("this build cannot write records".to_owned())
+//! A game as a KIF or CSA record, with scores that ShogiHome draws as a graph.
+
+use std::time::Duration;
+
+use encoding_rs::SHIFT_JIS;
+use tsurara_engine::Color;
+use tsurara_kifu::{self as kifu, EncodeError, Encoding, Format, Record};
+
+use crate::record::{End, Ending, GameRecord, MATE_SCORE, MOST_CENTIPAWNS};
+
+const SELF_PLAYER: &str = "Tsurara";
+
+/// The bytes of the game's file.
+pub(crate) fn export(game: &GameRecord, format: Format) -> Result<Vec<u8>, EncodeError> {
+    let spellable = |text: &str| match format.encoding() {
+        Encoding::ShiftJis => text.chars().map(in_shift_jis).collect(),
+        _ => text.to_owned(),
+    };
+    let mut record = Record::from_game(&game.game);
+    for color in Color::ALL {
+        let name = game
+            .players
+            .as_ref()
+            .map_or(SELF_PLAYER, |names| &names[color.index()]);
+        record.set_player(color, &spellable(name));
+    }
+    annotate_moves(&mut record, game);
+    let last = record.add_ending(record.last(), ending(game));
+    let End { ending, detail, .. } = &game.end;
+    match detail {
+        Some(detail) => record[last].add_comment(&spellable(&format!("{ending}: {detail}"))),
+        None if *ending == Ending::Adjudication => record[last].add_comment(&ending.to_string()),
+        None => {}
+    }
+    kifu::write(&[record], format).to_bytes()
 }
-pub(crate) fn csa(_: &GameRecord) -> Result<Vec<u8>, String> {
-    Err("this build cannot write records".to_owned())
+
+/// An engine's name or last words must not stop a run because Shift_JIS cannot spell them.
+fn in_shift_jis(character: char) -> char {
+    let text = character.to_string();
+    let bytes = SHIFT_JIS.encode(&text).0;
+    if SHIFT_JIS.decode_without_bom_handling(&bytes).0 == text {
+        character
+    } else {
+        '?'
+    }
+}
+
+fn annotate_moves(record: &mut Record, game: &GameRecord) {
+    let moves: Vec<_> = record
+        .main_line()
+        .filter(|&id| record[id].parent().is_some())
+        .collect();
+    for (ply, id) in moves.into_iter().enumerate() {
+        let mover = record.mover(id);
+        if let Some(score) = game.scores[ply] {
+            record[id].add_comment(&score_comment(score, mover));
+        }
+        let millis = game.times_ms.as_ref().map(|times| times[ply]);
+        record[id].elapsed = millis.map(|millis| Duration::from_millis(millis.into()));
+    }
+}
+
+/// Records state scores for sente, and count a mate from the position after the move.
+fn score_comment(score: i16, mover: Color) -> String {
+    let for_sente = i32::from(score) * if mover == Color::Sente { 1 } else { -1 };
+    if for_sente.abs() <= MOST_CENTIPAWNS.into() {
+        return format!("#評価値={for_sente}");
+    }
+    let winner = if for_sente > 0 { "先手" } else { "後手" };
+    match i32::from(MATE_SCORE) - for_sente.abs() - 1 {
+        ..=0 => format!("#詰み={winner}勝ち"),
+        plies => format!("#詰み={winner}勝ち:{plies}手"),
+    }
+}
+
+/// Whoever resigns, forfeits or is adjudged to lose is the side to move.
+fn ending(game: &GameRecord) -> kifu::Ending {
+    kifu::Ending::of(&game.game).unwrap_or(match game.end.ending {
+        Ending::Declaration => kifu::Ending::Declaration,
+        Ending::MaxPlies => kifu::Ending::MaxMoves,
+        Ending::Time | Ending::Hang => kifu::Ending::TimeUp,
+        forfeit if forfeit.is_forfeit() => kifu::Ending::FoulLoss,
+        _ if game.end.winner.is_none() => kifu::Ending::Draw,
+        _ => kifu::Ending::Resignation,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tsurara_engine::Color;
+    use tsurara_kifu::{Format, Verdict, read};
+
+    use super::export;
+    use crate::record::GameRecord;
+
+    #[test]
+    fn records_read_back_with_their_freezes_scores_and_result() {
+        let endings = [
+            "resignation",
+            "adjudication",
+            "time",
+            "crash",
+            "illegal_move",
+        ];
+        let decisive = endings.map(|ending| (ending, "gote", Verdict::Win(Color::Gote)));
+        let drawn = ["max_plies", "adjudication"].map(|ending| (ending, "draw", Verdict::Draw));
+        for (ending, result, verdict) in decisive.into_iter().chain(drawn) {
+            let row = json!({
+                "game": 1, "sente": "氷柱🧊", "gote": "b", "result": result, "ending": ending,
+                "detail": "¥\u{fffd}", "plies": 2, "opening_plies": 0, "start": "startpos z1Z2",
+                "moves": ["7g7f", "3c3dzB"], "scores": [-31994, 40], "times_ms": [2000, 0],
+            });
+            let game: GameRecord = serde_json::from_value(row).unwrap();
+            for (format, name) in [(Format::Kif, "氷柱?"), (Format::Csa, "氷柱🧊")] {
+                let record = read(&export(&game, format).unwrap())
+                    .unwrap()
+                    .records
+                    .remove(0);
+                assert_eq!(record.game(), game.game);
+                assert_eq!(record.verdict(), Some(verdict), "{ending} in {format}");
+                assert_eq!(record.player(Color::Sente), Some(name));
+                let comments: Vec<_> = record.main_line().map(|id| &record[id].comment).collect();
+                let scores = ["#詰み=後手勝ち:5手", "#評価値=-40"];
+                assert!(
+                    comments.windows(2).any(|pair| pair == scores),
+                    "{comments:?}"
+                );
+            }
+        }
+    }
 }

@@ -126,13 +126,11 @@ impl Referee {
     }
 
     fn adjudicate(&self) -> Option<Option<Color>> {
-        if let Some(ResignRule { score, plies }) = self.rules.resign {
-            if self.lately(plies, |lead| lead >= score.into()) {
-                return Some(Some(self.mover()));
-            }
-            if self.lately(plies, |lead| -lead >= score.into()) {
-                return Some(Some(!self.mover()));
-            }
+        // Like a resignation, a loss comes on the loser's turn: records can express no other.
+        if let Some(ResignRule { score, plies }) = self.rules.resign
+            && self.lately(plies, |lead| -lead >= score.into())
+        {
+            return Some(Some(!self.mover()));
         }
         let DrawRule {
             score,
@@ -230,6 +228,10 @@ mod tests {
         );
         assert_eq!(
             judge(rules, QUIET, &[0, 600, -600, 600]),
+            Some((4, won(Color::Gote)))
+        );
+        assert_eq!(
+            judge(rules, QUIET, &[-600, 600, -600, 600]),
             Some((4, won(Color::Gote)))
         );
         assert_eq!(judge(rules, QUIET, &[900; 6]), None);

@@ -107,6 +107,8 @@ pub fn run(
     let started = Instant::now();
     settings.limits.check(settings.hash_mb)?;
     settings.rules.check()?;
+    // A table that cannot be had must fail before the folder commits to its size.
+    settings.searcher(settings.hash_mb, &Stop::default())?;
     let counts: Vec<_> = settings.freezes.iter().copied().map(Some).collect();
     let dealer = Dealer::new(&settings.openings, settings.seed, &counts)?;
     let folder = Folder::open(&job.folder, settings.manifest(job)?, Census::default())?;

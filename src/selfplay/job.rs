@@ -136,15 +136,18 @@ impl<S: Display> Monitor<S> {
         let Progress {
             done,
             total,
+            expected,
             summary,
             ..
         } = *progress;
         let bar = self.bar.get_or_insert_with(|| {
             let bar = progress_bar(total).with_position(done);
             // Games of an earlier run say nothing about this one's speed.
+            bar.tick();
             bar.reset_eta();
             bar
         });
+        bar.set_length(expected);
         bar.set_position(done);
         if !bar.is_hidden() {
             bar.set_message((self.headline)(summary));

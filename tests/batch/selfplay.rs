@@ -7,7 +7,7 @@ use tsurara_selfplay::samples::Reader;
 
 use crate::{Desk, wait_until};
 
-const PLAY: &str = "selfplay --nodes 100 --seed 7 --max-plies 120 --samples";
+const PLAY: &str = "selfplay --nodes 100 --seed 7 --max-plies 120 --kif --csa --samples";
 
 fn positions(text: &str) -> Vec<Game> {
     text.lines().map(|line| line.parse().unwrap()).collect()
@@ -59,7 +59,7 @@ fn threads_shards_and_extensions_change_nothing() {
 
     desk.ok(&format!(
         "{} --games 3 --out grown",
-        PLAY.replace("--samples", "")
+        PLAY.replace("--kif --csa --samples", "")
     ));
     assert_eq!(
         desk.json(&format!("{PLAY} --games 7 --out grown"))["this_run"]["games"],
@@ -165,7 +165,7 @@ fn ctrl_c_and_kill_lose_nothing() {
 #[test]
 fn a_full_disk_tears_nothing() {
     let desk = Desk::new();
-    let play = format!("{PLAY} --games 12 --threads 1 --out");
+    let play = "selfplay --nodes 100 --samples --games 12 --threads 1 --out";
     // Beyond this limit a write is cut short and then fails, as on a full disk.
     let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {play} full");
     let output = desk

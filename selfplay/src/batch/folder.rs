@@ -5,12 +5,15 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use tsurara_kifu::Format;
+
 use super::ahead::{self, Ahead};
 use super::journal::{Appender, Durability, Reader, json_line, replace, write_json};
 use super::mirror::Mirror;
 use super::{Error, Extra, Manifest, OnFile, Progress, Tally, manifest};
+use crate::export::export;
 use crate::record::GameRecord;
-use crate::{export, samples};
+use crate::samples;
 
 pub(super) const JOURNAL: &str = "games.jsonl";
 const USI: &str = "games.usi";
@@ -78,9 +81,16 @@ impl<T: Tally> Folder<T> {
     }
 
     pub(super) fn progress(&self) -> Progress<'_, T> {
+        let done = self.written + self.ahead.numbers().len() as u64;
+        let total = self.manifest.share();
+        let expected = self
+            .tally
+            .forecast()
+            .map_or(total, |games| games.max(done).min(total));
         Progress {
-            done: self.written + self.ahead.numbers().len() as u64,
-            total: self.manifest.share(),
+            done,
+            total,
+            expected,
             summary: &self.tally,
         }
     }
@@ -193,14 +203,12 @@ fn claim(folder: &Path, wanted: Manifest) -> Result<Manifest, Error> {
     Ok(manifest)
 }
 
-type Export = fn(&GameRecord) -> Result<Vec<u8>, String>;
-
 /// The outputs that are made from `games.jsonl`.
 struct Derived {
     usi: Mirror,
     samples: Option<Mirror>,
-    /// A folder, the extension of its files, and their maker.
-    records: Vec<(PathBuf, &'static str, Export)>,
+    /// The folders that get one file a game.
+    records: Vec<(PathBuf, Format)>,
 }
 
 impl Derived {
@@ -217,8 +225,8 @@ impl Derived {
                     let mirror = derived.samples.insert(Mirror::open(folder.join(SAMPLES))?);
                     mirror.push(&samples::HEADER)?;
                 }
-                Extra::Kif => derived.records.push((folder.join(KIF), KIF, export::kif)),
-                Extra::Csa => derived.records.push((folder.join(CSA), CSA, export::csa)),
+                Extra::Kif => derived.records.push((folder.join(KIF), Format::Kif)),
+                Extra::Csa => derived.records.push((folder.join(CSA), Format::Csa)),
             }
         }
         for (path, ..) in &derived.records {
@@ -238,11 +246,15 @@ impl Derived {
         if let Some(mirror) = &mut self.samples {
             mirror.push(&samples::encode(record))?;
         }
-        for (folder, extension, export) in &self.records {
-            let path = folder.join(format!("{:06}.{extension}", record.number));
+        for (folder, format) in &self.records {
+            let path = folder.join(format!("{:06}.{format}", record.number));
             // A record that is there stays as it is, since somebody may have annotated it.
             if !path.metadata().is_ok_and(|file| file.len() > 0) {
-                replace(&path, &export(record).map_err(invalid)?, Durability::Cached)?;
+                replace(
+                    &path,
+                    &export(record, *format).map_err(invalid)?,
+                    Durability::Cached,
+                )?;
             }
         }
         Ok(())

@@ -139,7 +139,7 @@ impl Reader {
             .on("read", &self.path)?;
         // A crash leaves a line without its end, and a power cut can leave zeros.
         let unfinished = bytes.last() != Some(&b'\n') && (bytes.len() as u64) < LONGEST_LINE;
-        if unfinished || bytes.contains(&0) {
+        if unfinished || bytes.windows(4).any(|run| run == [0; 4]) {
             return Ok(None);
         }
         self.line += 1;

@@ -105,6 +105,8 @@ pub struct Progress<'a, S> {
     pub done: u64,
     /// Games in this shard.
     pub total: u64,
+    /// `total`, or fewer if an SPRT would end sooner at its present pace.
+    pub expected: u64,
     /// The results so far.
     pub summary: &'a S,
 }
@@ -112,6 +114,11 @@ pub struct Progress<'a, S> {
 /// A summary that takes the games in order.
 pub(crate) trait Tally: Serialize {
     fn add(&mut self, record: &GameRecord);
+
+    /// After how many games it will probably be decided.
+    fn forecast(&self) -> Option<u64> {
+        None
+    }
 
     /// Whether further games are pointless.
     fn is_decided(&self) -> bool {

@@ -15,6 +15,8 @@ use crate::process::{self, Process};
 const SLICE: Duration = Duration::from_millis(50);
 /// A slice that lasts this long shows that we were suspended, as by Ctrl-Z.
 const SUSPENSION: Duration = Duration::from_secs(1);
+/// Engines load their data at `isready`, so a program that takes this long over `usi` is none.
+const GREETING: Duration = Duration::from_secs(30);
 /// How long an engine gets to obey `quit`.
 const QUIT_GRACE: Duration = Duration::from_millis(500);
 
@@ -112,7 +114,7 @@ pub(super) fn start(player: &Player, watch: &Watch, timeout: Duration) -> Result
         watch: watch.clone(),
         awake: Instant::now(),
     };
-    let mut engine = Client::connect(link, Instant::now() + timeout)?;
+    let mut engine = Client::connect(link, Instant::now() + timeout.min(GREETING))?;
     if engine.options().iter().any(|option| option == "USI_Ponder") {
         engine.set_option("USI_Ponder", "false")?;
     }

@@ -154,6 +154,12 @@ impl Settings {
             ));
         }
         for (number, player) in (1..).zip(&self.players) {
+            if let Some(folder) = player.folder.as_ref().filter(|folder| !folder.is_dir()) {
+                return Err(Error::Invalid(format!(
+                    "there is no folder {}",
+                    folder.display()
+                )));
+            }
             let checked = player.limits.check();
             checked.map_err(|reason| Error::Invalid(format!("engine {number} {reason}")))?;
         }

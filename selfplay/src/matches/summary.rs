@@ -207,6 +207,12 @@ impl Tally for Summary {
         self.verdict = self.sprt.and_then(|sprt| sprt.verdict(&pairing.pairs));
     }
 
+    fn forecast(&self) -> Option<u64> {
+        let (llr, [lower, upper]) = (self.llr()?, self.sprt?.bounds());
+        let way_gone = llr / if llr < 0.0 { lower } else { upper };
+        (way_gone > 0.0).then(|| (self.first().games.games() as f64 / way_gone).ceil() as u64)
+    }
+
     fn is_decided(&self) -> bool {
         self.verdict.is_some()
     }
