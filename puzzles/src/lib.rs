@@ -13,7 +13,14 @@
 //! # Ok::<(), tsurara_engine::GameTextError>(())
 //! ```
 
+pub mod check;
 pub mod exhaustive;
+mod judge;
+pub mod mine;
+mod puzzle;
 mod solver;
+mod symmetry;
 
+pub use judge::Judgement;
+pub use puzzle::{Puzzle, PuzzleError, Theme, shipped};
 pub use solver::{Goal, Interpositions, Limits, Mate, Solution, Solver, Verdict};

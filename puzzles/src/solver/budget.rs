@@ -39,6 +39,15 @@ impl Budget {
         self.nodes
     }
 
+    pub(super) fn max_nodes(&self) -> u64 {
+        self.max_nodes
+    }
+
+    pub(super) fn set_max_nodes(&mut self, max_nodes: u64) {
+        self.max_nodes = max_nodes;
+        self.next_poll = self.nodes;
+    }
+
     /// Pays for one node.
     #[inline(always)]
     pub(super) fn spend(&mut self) -> Result<(), Stopped> {

@@ -3,17 +3,6 @@
 //! Invariant: a hint covers only memory that its argument owns, and never changes its contents.
 #![allow(unsafe_code)]
 
-#[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch has no visible effect.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<3>(std::ptr::from_ref(value).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
-}
-
 /// Advises huge pages for the whole capacity of `buffer`. Failure only costs speed.
 #[cfg(target_os = "linux")]
 pub(super) fn prefer_huge<T>(buffer: &mut Vec<T>) {

@@ -9,7 +9,7 @@ use super::conclude::{MATED, best_win, merit};
 use super::node::{Child, Manner, Role};
 use super::search::Search;
 use super::stock::ANY_SPAN;
-use super::{Goal, Limits, Mate, Verdict};
+use super::{Goal, Mate, Verdict};
 
 /// Mates up to this span are sought directly, since a first proof can be far too long.
 const SHORT_SPAN: u32 = 8;
@@ -27,9 +27,8 @@ fn span_of(plies: u32) -> u32 {
 
 impl Search<'_> {
     /// Solves the present position, which may have either player to move.
-    pub(crate) fn solve(&mut self, limits: &Limits) -> Verdict {
-        let span = limits.max_plies.map_or(ANY_SPAN, span_of);
-        let Ok(first) = self.decide(self.with_parity(span)) else {
+    pub(crate) fn solve(&mut self, max_plies: Option<u32>, goal: Goal) -> Verdict {
+        let Ok(first) = self.decide(self.span_for(max_plies)) else {
             return Verdict::Unknown;
         };
         if !first.proved {
@@ -42,17 +41,11 @@ impl Search<'_> {
         let Ok(mut mate) = self.mate(first.span, Precision::UpperBound) else {
             return Verdict::Unknown;
         };
-        if limits.goal == Goal::Shortest {
+        if goal == Goal::Shortest {
             // Being stopped leaves the best line so far.
             let _ = self.shorten(&mut mate);
         }
         Verdict::Mate(mate)
-    }
-
-    /// Whether the attacker mates within `plies` from the present position.
-    #[expect(dead_code)]
-    pub(crate) fn mates_within(&mut self, plies: u32) -> Result<bool, Stopped> {
-        Ok(self.decide(self.with_parity(span_of(plies)))?.proved)
     }
 
     /// The least span that the mover's role allows: even for the attacker, odd for the defender.
@@ -60,6 +53,19 @@ impl Search<'_> {
         match self.role() {
             Role::Attacker => MATED + 1,
             Role::Defender => MATED,
+        }
+    }
+
+    /// The span of a mate within `plies` from the present position.
+    pub(super) fn span_for(&self, plies: Option<u32>) -> u32 {
+        self.with_parity(plies.map_or(ANY_SPAN, span_of))
+    }
+
+    /// What [`Search::span_for`] leaves after one move.
+    pub(super) fn span_after(&self, plies: Option<u32>) -> u32 {
+        match self.span_for(plies) {
+            ANY_SPAN => ANY_SPAN,
+            span => span.saturating_sub(1),
         }
     }
 
@@ -161,10 +167,13 @@ impl Search<'_> {
         }
         let mut evasions = self.children.clone();
         evasions.sort_by_key(|child| {
-            let drops = child.mv.from().is_none();
+            let (freezes, drops) = (child.manner == Manner::Freezing, child.mv.from().is_none());
+            // Of equally long defences, composers show the one that leaves the attacker least in hand.
+            let needed = child.stock.piece_count();
             (
                 Reverse(merit(child, Role::Defender)),
-                child.manner == Manner::Freezing,
+                freezes,
+                Reverse(needed),
                 drops,
             )
         });
@@ -195,7 +204,12 @@ impl Search<'_> {
     }
 
     /// Whether the position after a move is mate within `span`, and the turn with its best kind.
-    fn try_move(&mut self, mv: Move, manner: Manner, span: u32) -> Result<(bool, Turn), Stopped> {
+    pub(super) fn try_move(
+        &mut self,
+        mv: Move,
+        manner: Manner,
+        span: u32,
+    ) -> Result<(bool, Turn), Stopped> {
         self.play_as(mv, manner);
         let decision = self.decide(span);
         self.take_back();

@@ -12,6 +12,7 @@ mod path;
 mod search;
 mod stock;
 mod table;
+mod tries;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -19,9 +20,11 @@ use std::time::{Duration, Instant};
 
 use tsurara_engine::{Game, Turn};
 
+pub(crate) use budget::Stopped;
 use path::Path;
 pub(crate) use search::Search;
 use table::Table;
+pub(crate) use tries::checks;
 
 /// When a search ends, and what it looks for. The default has no limit and wants the shortest mate.
 #[derive(Clone, Debug, Default)]
@@ -172,8 +175,8 @@ impl Solver {
     /// count towards repetition.
     pub fn solve(&mut self, game: &Game, limits: &Limits) -> Solution {
         let start = Instant::now();
-        let mut search = Search::new(self, game, game.position().side_to_move(), limits);
-        let verdict = search.solve(limits);
+        let mut search = Search::new(self, game, limits);
+        let verdict = search.solve(limits.max_plies, limits.goal);
         Solution {
             verdict,
             nodes: search.budget.nodes(),

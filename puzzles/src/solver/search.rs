@@ -73,13 +73,8 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Starts at the end of `game`, with nothing known.
-    pub(crate) fn new(
-        solver: &'a mut Solver,
-        game: &Game,
-        attacker: Color,
-        limits: &Limits,
-    ) -> Self {
-        let budget = Budget::new(limits);
+    pub(crate) fn new(solver: &'a mut Solver, game: &Game, limits: &Limits) -> Self {
+        let (budget, attacker) = (Budget::new(limits), game.position().side_to_move());
         let mut position = game.start().clone();
         solver.table.reset();
         solver.path.reset(game.turns().iter().map(|&turn| {
@@ -92,11 +87,7 @@ impl<'a> Search<'a> {
             board,
             key: board ^ position.frozen().map_or(0, keys::frozen),
             stock: Stock::of(&position, attacker),
-            role: if position.side_to_move() == attacker {
-                Role::Attacker
-            } else {
-                Role::Defender
-            },
+            role: Role::Attacker,
             depth: 1,
             open: false,
             interposed: None,
@@ -123,7 +114,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    #[expect(dead_code)]
     pub(crate) fn position(&self) -> &Position {
         &self.position
     }
@@ -154,6 +144,32 @@ impl<'a> Search<'a> {
             .recurrence(child.board, child.key, child.stock)
             .restrict(child.stock);
         child
+    }
+
+    /// Takes back every turn played.
+    pub(crate) fn rewind(&mut self) {
+        while !self.ancestors.is_empty() {
+            self.take_back();
+        }
+    }
+
+    /// Starts on new limits, and keeps what is known.
+    pub(crate) fn renew(&mut self, limits: &Limits) {
+        self.budget = Budget::new(limits);
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.budget.poll().is_err()
+    }
+
+    /// Runs `work` with at most `nodes` of what the limits leave.
+    pub(crate) fn within_nodes<R>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.budget.max_nodes();
+        self.budget
+            .set_max_nodes(outer.min(self.budget.nodes().saturating_add(nodes)));
+        let result = work(self);
+        self.budget.set_max_nodes(outer);
+        result
     }
 
     /// Takes back the last turn played.

@@ -135,6 +135,10 @@ impl Stock {
         (self.0 ^ other.0) & PIECE_BITS == 0
     }
 
+    pub(super) fn piece_count(self) -> u32 {
+        Field::PIECES.into_iter().map(|field| self.get(field)).sum()
+    }
+
     /// The least stock that covers both.
     #[inline(always)]
     pub(super) fn join(self, other: Self) -> Self {

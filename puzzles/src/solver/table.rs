@@ -4,6 +4,8 @@
 //! stock stored for a board. It starts small enough for the processor's cache, grows in place to
 //! its limit, and from then on collects the entries that took the least work.
 
+use tsurara_engine::cpu;
+
 use super::budget::{Budget, Stopped};
 use super::hints;
 use super::node::{INFINITE, Numbers};
@@ -135,7 +137,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
-        hints::prefetch(&self.entries[self.home(key)]);
+        cpu::prefetch(&self.entries[self.home(key)]);
     }
 
     #[inline(always)]
