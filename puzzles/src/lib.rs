@@ -15,6 +15,7 @@
 
 pub mod check;
 pub mod exhaustive;
+pub mod export;
 mod judge;
 pub mod mine;
 mod puzzle;

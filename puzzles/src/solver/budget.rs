@@ -1,7 +1,5 @@
 //! Counting nodes and noticing when a search must end.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::Limits;
@@ -18,7 +16,7 @@ pub(super) struct Budget {
     next_poll: u64,
     max_nodes: u64,
     deadline: Option<Instant>,
-    stop: Option<Arc<AtomicBool>>,
+    limits: Limits,
 }
 
 impl Budget {
@@ -30,7 +28,7 @@ impl Budget {
             deadline: limits
                 .time
                 .and_then(|time| Instant::now().checked_add(time)),
-            stop: limits.stop.clone(),
+            limits: limits.clone(),
         }
     }
 
@@ -61,14 +59,10 @@ impl Budget {
 
     #[cold]
     pub(super) fn poll(&self) -> Result<(), Stopped> {
-        let stopped = self
-            .stop
-            .as_ref()
-            .is_some_and(|stop| stop.load(Ordering::Relaxed));
         let late = self
             .deadline
             .is_some_and(|deadline| Instant::now() >= deadline);
-        if stopped || late || self.nodes >= self.max_nodes {
+        if self.limits.is_stopped() || late || self.nodes >= self.max_nodes {
             return Err(Stopped);
         }
         Ok(())

@@ -14,6 +14,9 @@ use super::{Goal, Mate, Verdict};
 /// Mates up to this span are sought directly, since a first proof can be far too long.
 const SHORT_SPAN: u32 = 8;
 
+/// Hears of each better mate, and of the nodes spent so far.
+type Report<'a> = &'a mut dyn FnMut(&Mate, u64);
+
 /// How much is known of the span that a line starts with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Precision {
@@ -28,6 +31,15 @@ fn span_of(plies: u32) -> u32 {
 impl Search<'_> {
     /// Solves the present position, which may have either player to move.
     pub(crate) fn solve(&mut self, max_plies: Option<u32>, goal: Goal) -> Verdict {
+        self.solve_reporting(max_plies, goal, &mut |_, _| {})
+    }
+
+    pub(super) fn solve_reporting(
+        &mut self,
+        max_plies: Option<u32>,
+        goal: Goal,
+        report: Report,
+    ) -> Verdict {
         let Ok(first) = self.decide(self.span_for(max_plies)) else {
             return Verdict::Unknown;
         };
@@ -41,9 +53,10 @@ impl Search<'_> {
         let Ok(mut mate) = self.mate(first.span, Precision::UpperBound) else {
             return Verdict::Unknown;
         };
+        report(&mate, self.budget.nodes());
         if goal == Goal::Shortest {
             // Being stopped leaves the best line so far.
-            let _ = self.shorten(&mut mate);
+            let _ = self.shorten(&mut mate, report);
         }
         Verdict::Mate(mate)
     }
@@ -77,7 +90,7 @@ impl Search<'_> {
         }
     }
 
-    fn shorten(&mut self, mate: &mut Mate) -> Result<(), Stopped> {
+    fn shorten(&mut self, mate: &mut Mate, report: Report) -> Result<(), Stopped> {
         // The shortest mate has a span from `least` to `most`.
         let (mut least, mut most) = (self.least_span(), span_of(mate.within));
         while least < most {
@@ -93,11 +106,13 @@ impl Search<'_> {
             if decision.proved {
                 most = decision.span;
                 *mate = self.mate(most, Precision::UpperBound)?;
+                report(mate, self.budget.nodes());
             } else {
                 least = trial + 2;
             }
         }
         *mate = self.mate(most, Precision::Exact)?;
+        report(mate, self.budget.nodes());
         Ok(())
     }
 

@@ -15,9 +15,10 @@ mod table;
 mod tries;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use tsurara_engine::search::Control;
 use tsurara_engine::{Game, Turn};
 
 pub(crate) use budget::Stopped;
@@ -38,6 +39,8 @@ pub struct Limits {
     pub max_plies: Option<u32>,
     /// Ends the search once another thread sets it.
     pub stop: Option<Arc<AtomicBool>>,
+    /// Ends the search once it is stopped: the handle that also stops the playing engine.
+    pub control: Option<Control>,
     /// Whether to go on after the first proof.
     pub goal: Goal,
     /// How interpositions count.
@@ -71,6 +74,21 @@ impl Limits {
     pub fn with_stop(mut self, stop: Arc<AtomicBool>) -> Self {
         self.stop = Some(stop);
         self
+    }
+
+    /// These limits with a handle to stop by.
+    #[must_use]
+    pub fn with_control(mut self, control: Control) -> Self {
+        self.control = Some(control);
+        self
+    }
+
+    /// Whether a stop has been asked for.
+    pub fn is_stopped(&self) -> bool {
+        self.stop
+            .as_ref()
+            .is_some_and(|stop| stop.load(Ordering::Relaxed))
+            || self.control.as_ref().is_some_and(Control::is_stopped)
     }
 
     /// These limits with another goal.
@@ -174,9 +192,19 @@ impl Solver {
     /// Looks for a mate by the side to move at the end of `game`. Earlier positions of the game
     /// count towards repetition.
     pub fn solve(&mut self, game: &Game, limits: &Limits) -> Solution {
+        self.solve_reporting(game, limits, |_, _| {})
+    }
+
+    /// Like [`Solver::solve`], and calls `on_mate` with each better mate and the nodes so far.
+    pub fn solve_reporting(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        mut on_mate: impl FnMut(&Mate, u64),
+    ) -> Solution {
         let start = Instant::now();
         let mut search = Search::new(self, game, limits);
-        let verdict = search.solve(limits.max_plies, limits.goal);
+        let verdict = search.solve_reporting(limits.max_plies, limits.goal, &mut on_mate);
         Solution {
             verdict,
             nodes: search.budget.nodes(),

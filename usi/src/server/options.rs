@@ -22,6 +22,9 @@ pub(super) struct Options {
     /// The counts for positions that state none.
     pub(super) freezes: Freezes,
     pub(super) freeze_file: Option<PathBuf>,
+    /// Whether `go mate` goes on after its first proof.
+    pub(super) mate_shorten: bool,
+    pub(super) mate_omit_futile: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,8 +39,8 @@ pub(super) enum OptionError {
         range: RangeInclusive<usize>,
         value: String,
     },
-    #[error("USI_Ponder takes true or false, not \"{0}\"")]
-    Ponder(String),
+    #[error("{0} takes true or false, not \"{1}\"")]
+    Check(&'static str, String),
     #[error("FreezeLevel cannot be \"{0}\": {1}")]
     Level(String, FreezeLevelError),
 }
@@ -107,6 +110,8 @@ impl Options {
             level,
             freezes: Freezes::NONE,
             freeze_file: None,
+            mate_shorten: true,
+            mate_omit_futile: false,
         }
     }
 
@@ -132,6 +137,8 @@ impl Options {
                 "option name FreezeLevel type combo default {} {levels}",
                 self.level
             ),
+            "option name MateShorten type check default true".into(),
+            "option name MateOmitFutile type check default false".into(),
             "option name USI_Ponder type check default false".into(),
         ]);
         lines
@@ -164,17 +171,25 @@ impl Options {
                 .map_err(|error| OptionError::Level(value.into(), error))?;
         } else if is("FreezeFile") {
             self.freeze_file = path(value);
+        } else if is("MateShorten") {
+            self.mate_shorten = check("MateShorten", value)?;
+        } else if is("MateOmitFutile") {
+            self.mate_omit_futile = check("MateOmitFutile", value)?;
         } else if is("USI_Ponder") {
             // The client decides when to ponder; the engine plays the same either way.
-            value
-                .to_ascii_lowercase()
-                .parse::<bool>()
-                .map_err(|_| OptionError::Ponder(value.into()))?;
+            check("USI_Ponder", value)?;
         } else {
             return Err(OptionError::Unknown(name.into()));
         }
         Ok(())
     }
+}
+
+fn check(name: &'static str, value: &str) -> Result<bool, OptionError> {
+    value
+        .to_ascii_lowercase()
+        .parse()
+        .map_err(|_| OptionError::Check(name, value.into()))
 }
 
 /// Windows puts quotes around a copied path.

@@ -103,7 +103,7 @@ impl<'a, 'w> Thinker<'a, 'w> {
                 mate::answer(
                     &situation,
                     go.movetime,
-                    options.hash_mb,
+                    &options,
                     &ticket.control,
                     self.output,
                 )
