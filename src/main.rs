@@ -17,6 +17,7 @@ mod perft;
 mod puzzles;
 mod quoridor;
 mod selfplay;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum Command {
     Match(Box<matches::Args>),
     /// Generate balanced openings
     Openings(Box<openings::Args>),
+    /// Train a network on self-play samples
+    Train(Box<train::Args>),
     /// Convert a game record to another format
     Convert(Box<convert::Args>),
     /// Find where games were won and lost
@@ -82,6 +85,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Selfplay(args)) => selfplay::run(*args),
         Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Openings(args)) => openings::run(*args),
+        Some(Command::Train(args)) => train::run(*args),
         Some(Command::Convert(args)) => convert::run(*args),
         Some(Command::Analyze(args)) => analyze::run(*args),
         Some(Command::Mate(args)) => mate::run(*args),

@@ -51,6 +51,9 @@ pub struct Args {
     /// Each thread's hash table in MiB [default: to suit the nodes]
     #[arg(long, value_name = "MIB")]
     hash: Option<usize>,
+    /// A network to play with, or `handwritten` [default: the built-in network]
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
     /// Games to play at once [default: one for each core]
     #[arg(long, short = 'j', visible_alias = "concurrency", value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
@@ -73,6 +76,9 @@ impl Args {
         settings.seed = self.openings.seed;
         settings.hash_mb = self.hash.unwrap_or(settings.hash_mb);
         settings.freezes.clone_from(&self.freezes);
+        if let Some(path) = &self.eval_file {
+            settings.evaluation = tsurara_usi::load_evaluation(path)?;
+        }
         settings.openings = self.openings.load()?;
         settings.rules = self.rules.rules();
         Ok(settings)

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use crate::search::{Control, HashError, Limits, Report, Searcher};
 use crate::shogi::{Action, ShogiSearch};
-use crate::{Freezes, Game, Skill, Turn};
+use crate::{Evaluation, Freezes, Game, Skill, Turn};
 
 /// What a search may not do, beyond the rules. The default restricts nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,7 @@ pub struct Restrictions {
 pub struct Engine {
     searcher: Searcher<ShogiSearch>,
     threads: Vec<ShogiSearch>,
+    evaluation: Evaluation,
     skill: Skill,
     noise_seed: u64,
 }
@@ -50,7 +51,8 @@ impl Engine {
     pub fn new(hash_mb: usize) -> Result<Self, HashError> {
         Ok(Self {
             searcher: Searcher::new(hash_mb)?,
-            threads: vec![ShogiSearch::new()],
+            threads: vec![ShogiSearch::new(&Evaluation::BuiltIn)],
+            evaluation: Evaluation::BuiltIn,
             skill: Skill::MAX,
             noise_seed: random_seed(),
         })
@@ -67,7 +69,18 @@ impl Engine {
     /// Sets the number of threads, kept within 1 and [`Engine::MAX_THREADS`].
     pub fn set_threads(&mut self, count: usize) {
         self.threads
-            .resize_with(count.clamp(1, Self::MAX_THREADS), ShogiSearch::new);
+            .resize_with(count.clamp(1, Self::MAX_THREADS), || {
+                ShogiSearch::new(&self.evaluation)
+            });
+    }
+
+    /// Sets the evaluation. A change forgets all earlier searches.
+    pub fn set_evaluation(&mut self, evaluation: &Evaluation) {
+        if self.evaluation != *evaluation {
+            self.evaluation = evaluation.clone();
+            self.threads.fill_with(|| ShogiSearch::new(evaluation));
+            self.searcher.clear();
+        }
     }
 
     /// Sets the playing level. Below full strength, play varies from game to game.

@@ -29,6 +29,7 @@ mod hand;
 mod kind_set;
 mod movegen;
 mod moves;
+pub mod network;
 pub mod perft;
 mod piece;
 mod position;
@@ -40,6 +41,7 @@ mod win_rate;
 
 pub use bitboard::{Bitboard, Squares};
 pub use engine::{Engine, Restrictions};
+pub use eval::Evaluation;
 pub use freezes::{Freezes, FreezesError};
 pub use game::{Game, Outcome};
 pub use game_text::{GameText, GameTextError};

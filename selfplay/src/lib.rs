@@ -17,6 +17,7 @@ pub mod samples;
 mod search;
 pub mod selfplay;
 pub mod stats;
+pub mod train;
 
 pub use record::{Ending, MATE_SCORE, MOST_CENTIPAWNS};
 pub use referee::{DrawRule, ResignRule, Rules};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tsurara_engine::search::{self, Score, TimeBudget, score};
-use tsurara_engine::{Engine, Game, Turn};
+use tsurara_engine::{Engine, Evaluation, Game, Turn};
 
 use crate::batch::{Error, Stop};
 use crate::duration::optional_millis;
@@ -104,6 +104,11 @@ impl Searcher {
             engine,
             halt: halt.clone(),
         })
+    }
+
+    pub(crate) fn evaluating_by(mut self, evaluation: &Evaluation) -> Self {
+        self.engine.set_evaluation(evaluation);
+        self
     }
 
     /// Forgets all earlier searches.

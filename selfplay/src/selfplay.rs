@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 use serde_json::json;
-use tsurara_engine::Freezes;
+use tsurara_engine::{Evaluation, Freezes};
 
 use crate::Rules;
 use crate::batch::{Error, Folder, Job, Kind, Manifest, Progress, Shards, Stop, drive};
@@ -47,6 +47,9 @@ pub struct Settings {
     /// its opening's own, or else three each.
     #[serde(skip)]
     pub freezes: Vec<Freezes>,
+    /// What judges positions. The folder knows it by how the engine plays.
+    #[serde(skip)]
+    pub evaluation: Evaluation,
     /// Where games begin.
     pub openings: Openings,
     /// What ends them.
@@ -62,6 +65,7 @@ impl Settings {
             limits,
             hash_mb: limits.suitable_hash_mb(),
             freezes: Vec::new(),
+            evaluation: Evaluation::default(),
             openings: Openings::default(),
             rules: Rules::default(),
         }
@@ -69,7 +73,7 @@ impl Settings {
 
     /// Both the games and the fingerprint get their engine here.
     fn searcher(&self, hash_mb: usize, halt: &Stop) -> Result<Searcher, Error> {
-        Searcher::new(hash_mb, halt)
+        Ok(Searcher::new(hash_mb, halt)?.evaluating_by(&self.evaluation))
     }
 
     fn manifest(&self, job: &Job) -> Result<Manifest, Error> {

@@ -2,3 +2,30 @@
 
 pub(crate) mod handwritten;
 pub(crate) mod material;
+
+use std::sync::Arc;
+
+use crate::network::Network;
+
+/// What judges the positions at the end of the search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// The strongest evaluation that is built in.
+    #[default]
+    BuiltIn,
+    /// The handwritten evaluation, from which the first network learnt.
+    Handwritten,
+    /// Another network.
+    Network(Arc<Network>),
+}
+
+impl Evaluation {
+    /// The network in use; none for the handwritten evaluation.
+    pub fn network(&self) -> Option<Arc<Network>> {
+        match self {
+            Self::BuiltIn | Self::Handwritten => None,
+            Self::Network(network) => Some(Arc::clone(network)),
+        }
+    }
+}

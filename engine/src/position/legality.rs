@@ -82,7 +82,7 @@ impl Position {
     fn check_freeze(&self) -> Result<(), IllegalTurn> {
         if self.can_freeze() {
             Ok(())
-        } else if self.frozen().is_some() || self.has_open_freeze() {
+        } else if self.is_frozen() {
             Err(IllegalTurn::CounterFreeze)
         } else {
             Err(IllegalTurn::NoFreezeLeft(self.side))

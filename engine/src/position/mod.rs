@@ -202,6 +202,12 @@ impl Position {
         self.state.frozen == Frozen::Open
     }
 
+    /// Whether the last turn carried a freeze, named or open.
+    #[inline(always)]
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.state.frozen != Frozen::No
+    }
+
     /// Whether the side to move has a freeze left and is not frozen itself.
     #[inline(always)]
     pub fn can_freeze(&self) -> bool {

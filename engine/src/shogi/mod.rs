@@ -21,10 +21,11 @@ use smallvec::SmallVec;
 pub(crate) use action::Action;
 
 use crate::eval::handwritten;
+use crate::network::Accumulators;
 use crate::position::PassUndo;
 use crate::search::{Group, Node, Opening, Plan, Score, SearchGame, Singular, score};
 use crate::skill::Noise;
-use crate::{Game, Kind, MoveList, Position, Restrictions, Square, Undo, cpu};
+use crate::{Evaluation, Game, Kind, MoveList, Position, Restrictions, Square, Undo, cpu};
 use action::Freeze;
 use history::{History, Placement};
 use ordering::Ordering;
@@ -64,13 +65,15 @@ pub(crate) struct ShogiSearch {
     line: Vec<Step>,
     frames: Vec<Frame>,
     histories: [History; 2],
+    /// None for the handwritten evaluation.
+    accumulators: Option<Accumulators>,
     scratch: MoveList,
     restrictions: Restrictions,
     noise: Option<Noise>,
 }
 
 impl ShogiSearch {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(evaluation: &Evaluation) -> Self {
         let frame = |_| Frame {
             picker: Picker::new(),
             killers: [None; 2],
@@ -87,6 +90,7 @@ impl ShogiSearch {
             line: Vec::with_capacity(score::MAX_PLY),
             frames: (0..=score::MAX_PLY).map(frame).collect(),
             histories: History::for_both_players(),
+            accumulators: evaluation.network().map(Accumulators::new),
             scratch: MoveList::new(),
             restrictions: Restrictions::default(),
             noise: None,
@@ -108,6 +112,9 @@ impl ShogiSearch {
             .clone()
             .with_freezes(restrictions.freezes.unwrap_or(game.position().freezes()));
         self.trail.start(game);
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.start(&self.position);
+        }
         self.restrictions.clone_from(restrictions);
         self.noise = noise;
     }
@@ -156,7 +163,11 @@ impl SearchGame for ShogiSearch {
     #[inline(always)]
     fn evaluate(&mut self) -> Score {
         let noise = self.noise.map_or(0, |noise| noise.at(self.position.key()));
-        (handwritten::evaluate(&self.position) + noise).clamp(-EVAL_LIMIT, EVAL_LIMIT)
+        let score = match &mut self.accumulators {
+            Some(accumulators) => accumulators.evaluate(&self.position),
+            None => handwritten::evaluate(&self.position),
+        };
+        (score + noise).clamp(-EVAL_LIMIT, EVAL_LIMIT)
     }
 
     fn make(&mut self, action: Action) {
@@ -169,6 +180,9 @@ impl SearchGame for ShogiSearch {
                     Freeze::Named(kind) => self.position.play_unchecked(action.mv.freezing(kind)),
                 };
                 self.frames[self.line.len()].placed = Placement::new(undo.placed(), action.mv.to());
+                if let Some(accumulators) = &mut self.accumulators {
+                    accumulators.push(&self.position, action.mv, &undo);
+                }
                 self.line.push(Step::Move(undo, action.mv.to()));
                 self.trail.push(&self.position);
             },
@@ -180,6 +194,7 @@ impl SearchGame for ShogiSearch {
         if let Some(Step::Move(undo, _)) = &self.line.pop() {
             self.position.undo(undo);
             self.trail.pop();
+            self.accumulators.iter_mut().for_each(Accumulators::pop);
         }
     }
 
@@ -187,12 +202,16 @@ impl SearchGame for ShogiSearch {
         self.frames[self.line.len()].placed = Placement::NONE;
         self.line.push(Step::Pass(self.position.pass()));
         self.trail.push_pass(&self.position);
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.push_pass(&self.position);
+        }
     }
 
     fn unpass(&mut self) {
         if let Some(Step::Pass(undo)) = &self.line.pop() {
             self.position.undo_pass(undo);
             self.trail.pop_pass();
+            self.accumulators.iter_mut().for_each(Accumulators::pop);
         }
     }
 

@@ -1,6 +1,6 @@
 use super::{Action, Freeze, ShogiSearch};
 use crate::search::{Control, Group, Limits, Node, Report, Score, SearchGame, Searcher, score};
-use crate::{Game, Kind, MoveList, Position, Restrictions, Turn};
+use crate::{Evaluation, Game, Kind, MoveList, Position, Restrictions, Turn};
 
 /// Shogi with every pruning hook off. It expands freezes into fourteen children if `naive`.
 struct Unpruned {
@@ -66,7 +66,7 @@ impl SearchGame for Unpruned {
 }
 
 fn search_unpruned(position: &Position, depth: i32, naive: bool) -> Report<Turn> {
-    let mut inner = ShogiSearch::new();
+    let mut inner = ShogiSearch::new(&Evaluation::Handwritten);
     inner.start(&Game::new(position.clone()), &Restrictions::default(), None);
     let mut games = [Unpruned {
         inner,
@@ -231,7 +231,7 @@ impl SearchGame for PickerProbe {
 
 #[test]
 fn the_picker_gives_each_move_once_except_declined_promotions() {
-    let mut probe = [PickerProbe(ShogiSearch::new(), 0)];
+    let mut probe = [PickerProbe(ShogiSearch::new(&Evaluation::Handwritten), 0)];
     let mut searcher = Searcher::new(1).unwrap();
     for position in sample_positions() {
         probe[0]

@@ -4,17 +4,17 @@
 //! a text file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tsurara_engine::{Game, Kind, Move, Turn};
 
 use super::options::Options;
+use crate::eval_file::read_small_file;
 
 /// Far more than 198 freezes and their comments need.
-const MAX_FILE_BYTES: u64 = 64 << 10;
+const MAX_FILE_BYTES: usize = 64 << 10;
 /// Full-width forms lie this far above their ASCII twins.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
@@ -164,18 +164,7 @@ fn read_file(path: &Path, remark: &mut impl FnMut(&str)) -> BTreeMap<usize, Kind
 
 /// Reads UTF-8, Shift_JIS, or UTF-16 with a byte order mark.
 fn read_text(path: &Path) -> io::Result<String> {
-    // Opening a pipe would block the thread that must hear `stop`.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let mut bytes = Vec::new();
-    if File::open(path)?
-        .take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)? as u64
-        > MAX_FILE_BYTES
-    {
-        return Err(io::Error::other("it is larger than 64 KiB"));
-    }
+    let bytes = read_small_file(path, MAX_FILE_BYTES)?;
     let encoding = if str::from_utf8(&bytes).is_ok() {
         encoding_rs::UTF_8
     } else {

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tsurara_engine::{Engine, Freezes, Skill};
+use tsurara_engine::{Engine, Evaluation, Freezes, Skill};
 
-use crate::{FreezeLevel, FreezeLevelError};
+use crate::{EvalFileError, FreezeLevel, FreezeLevelError, load_evaluation};
 
 /// USI's spelling of an empty string.
 const EMPTY: &str = "<empty>";
@@ -18,6 +18,7 @@ pub(super) struct Options {
     pub(super) multipv: usize,
     pub(super) move_overhead: Duration,
     pub(super) skill: Skill,
+    pub(super) evaluation: Evaluation,
     pub(super) level: FreezeLevel,
     /// The counts for positions that state none.
     pub(super) freezes: Freezes,
@@ -41,6 +42,8 @@ pub(super) enum OptionError {
     },
     #[error("{0} takes true or false, not \"{1}\"")]
     Check(&'static str, String),
+    #[error(transparent)]
+    EvalFile(#[from] EvalFileError),
     #[error("FreezeLevel cannot be \"{0}\": {1}")]
     Level(String, FreezeLevelError),
 }
@@ -107,6 +110,7 @@ impl Options {
             multipv: 1,
             move_overhead: Duration::from_millis(50),
             skill: Skill::MAX,
+            evaluation: Evaluation::default(),
             level,
             freezes: Freezes::NONE,
             freeze_file: None,
@@ -132,6 +136,7 @@ impl Options {
             .join(" ");
         let mut lines: Vec<_> = SPINS.iter().map(spin).collect();
         lines.extend([
+            format!("option name EvalFile type filename default {EMPTY}"),
             format!("option name FreezeFile type filename default {EMPTY}"),
             format!(
                 "option name FreezeLevel type combo default {} {levels}",
@@ -169,6 +174,12 @@ impl Options {
             self.level = value
                 .parse()
                 .map_err(|error| OptionError::Level(value.into(), error))?;
+        } else if is("EvalFile") {
+            self.evaluation = path(value)
+                .as_deref()
+                .map(load_evaluation)
+                .transpose()?
+                .unwrap_or_default();
         } else if is("FreezeFile") {
             self.freeze_file = path(value);
         } else if is("MateShorten") {

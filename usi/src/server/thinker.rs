@@ -76,6 +76,7 @@ impl<'a, 'w> Thinker<'a, 'w> {
 
     fn configure(&mut self, options: &Options) {
         self.resize_hash(options.hash_mb);
+        self.engine.set_evaluation(&options.evaluation);
         self.engine.set_threads(options.threads);
         self.engine.set_skill(options.skill);
     }

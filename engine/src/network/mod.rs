@@ -1,0 +1,167 @@
+//! The efficiently updatable neural network (NNUE) that evaluates both games.
+//!
+//! Each player's view of the position selects a few dozen input rows. Their sums pass through a
+//! squared, clipped ReLU to one output, chosen by who still has freezes. Each row also adds a
+//! direct term, which carries material past the clipping.
+//!
+//! ```
+//! use tsurara_engine::network::{Network, NetworkError};
+//!
+//! assert_eq!(Network::from_bytes(b"not a network").err(), Some(NetworkError::NotANetwork));
+//! ```
+
+mod accumulators;
+mod features;
+mod file;
+#[cfg(test)]
+mod tests;
+#[doc(hidden)]
+pub mod training;
+
+use std::fmt;
+
+pub(crate) use accumulators::Accumulators;
+pub use file::NetworkError;
+
+use crate::search::Score;
+use crate::{Color, Position, cpu};
+use features::View;
+
+/// A width is a multiple of this many lanes, which AVX2 holds in eight registers.
+const LANES: usize = 128;
+/// An activation of 1 in the quantised network.
+const ACTIVATION_ONE: i16 = 255;
+/// An output weight of 1. Weights stay within a byte, so that one times an activation fits `i16`.
+const OUTPUT_ONE: i16 = 64;
+/// The score of an output of 1.
+const SCORE_ONE: Score = 800;
+/// One set of output weights for each combination of players who have freezes.
+const OUTPUTS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(64))]
+struct Block([i16; LANES]);
+
+impl Block {
+    const ZERO: Self = Self([0; LANES]);
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, other: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
+        }
+    }
+
+    /// The weighted sum of the squared, clipped lanes. It cannot overflow.
+    #[inline(always)]
+    fn activate(&self, weights: &Self) -> i32 {
+        let mut sum = 0_i32;
+        for lane in 0..LANES {
+            let active = self.0[lane].clamp(0, ACTIVATION_ONE);
+            sum = sum.wrapping_add(
+                i32::from(active.wrapping_mul(weights.0[lane])).wrapping_mul(active.into()),
+            );
+        }
+        sum
+    }
+}
+
+/// A quantised network.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Network {
+    /// The width, in blocks.
+    blocks: usize,
+    rows: Vec<Block>,
+    /// Each row's direct term, as a score.
+    direct: Vec<i16>,
+    /// For each output, the weights of the mover's view and then of the opponent's.
+    outputs: Vec<Block>,
+    /// For each output, as a score.
+    biases: [i16; OUTPUTS],
+}
+
+impl Network {
+    /// The score for the side to move, computed afresh.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        cpu::fast(
+            #[inline(always)]
+            || self.evaluate_afresh(position),
+        )
+    }
+
+    #[inline(always)]
+    fn evaluate_afresh(&self, position: &Position) -> Score {
+        let us = position.side_to_move();
+        let mut sums = vec![Block::ZERO; 2 * self.blocks];
+        let (ours, theirs) = sums.split_at_mut(self.blocks);
+        let direct = self.refresh(position, us, ours) - self.refresh(position, !us, theirs);
+        self.output(position, ours, theirs, direct)
+    }
+
+    /// Sums `color`'s view of `position` into `sums`, and returns its direct term.
+    #[inline(always)]
+    fn refresh(&self, position: &Position, color: Color, sums: &mut [Block]) -> Score {
+        let rows = View::new(position, color).all_rows(position);
+        for (block, sum) in sums.iter_mut().enumerate() {
+            let mut total = Block::ZERO;
+            for &row in rows.as_slice() {
+                total.add(self.block(row, block));
+            }
+            *sum = total;
+        }
+        self.direct_sum(rows.as_slice())
+    }
+
+    #[inline(always)]
+    fn block(&self, row: u16, block: usize) -> &Block {
+        &self.rows[usize::from(row) * self.blocks + block]
+    }
+
+    #[inline(always)]
+    fn direct_sum(&self, rows: &[u16]) -> Score {
+        rows.iter()
+            .map(|&row| Score::from(self.direct[usize::from(row)]))
+            .sum()
+    }
+
+    /// `direct` is the mover's direct term less the opponent's.
+    #[inline(always)]
+    fn output(
+        &self,
+        position: &Position,
+        ours: &[Block],
+        theirs: &[Block],
+        direct: Score,
+    ) -> Score {
+        const ONE: i64 = ACTIVATION_ONE as i64 * ACTIVATION_ONE as i64 * OUTPUT_ONE as i64;
+        let output = features::output_index(position);
+        let weights = &self.outputs[output * 2 * self.blocks..];
+        let mut sum = 0_i64;
+        for block in 0..self.blocks {
+            sum += i64::from(ours[block].activate(&weights[block]));
+            sum += i64::from(theirs[block].activate(&weights[self.blocks + block]));
+        }
+        (sum * i64::from(SCORE_ONE) / ONE) as Score
+            + Score::from(self.biases[output])
+            + direct / 2
+            + features::unseen_freezes(position)
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Network {{ width: {}, checksum: {:08x} }}",
+            self.blocks * LANES,
+            self.checksum()
+        )
+    }
+}

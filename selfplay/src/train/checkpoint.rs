@@ -1,0 +1,102 @@
+//! All that is needed to resume training.
+//!
+//! The file is `TSRCKPT` and a version byte, 1; one line of JSON; the weights and the optimiser's
+//! two moments as little-endian f32; and a CRC-32 of everything before it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tsurara_engine::network::training::Weights;
+
+use super::{Epoch, Error, adam, files};
+
+const MAGIC: &[u8; 8] = b"TSRCKPT\x01";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    /// Describes the settings and the samples; a run resumes only if its own is the same.
+    pub(super) run: String,
+    /// How much of each file of samples belongs to the run.
+    pub(super) lengths: Vec<u64>,
+    width: usize,
+    pub(super) steps: u64,
+    pub(super) epochs: Vec<Epoch>,
+}
+
+pub(super) struct Checkpoint {
+    pub(super) header: Header,
+    pub(super) weights: Weights,
+    pub(super) moments: [Weights; 2],
+}
+
+impl Checkpoint {
+    pub(super) fn new(run: String, lengths: Vec<u64>, weights: Weights) -> Self {
+        let mut zero = weights.clone();
+        adam::parts(&mut zero)
+            .into_iter()
+            .for_each(|part| part.fill(0.0));
+        Self {
+            header: Header {
+                run,
+                lengths,
+                width: weights.width,
+                steps: 0,
+                epochs: Vec::new(),
+            },
+            weights,
+            moments: [zero.clone(), zero],
+        }
+    }
+
+    fn values(&mut self) -> impl Iterator<Item = &mut f32> {
+        [&mut self.weights]
+            .into_iter()
+            .chain(&mut self.moments)
+            .flat_map(adam::parts)
+            .flatten()
+    }
+
+    pub(super) fn encode(&mut self) -> Vec<u8> {
+        let mut bytes = [
+            MAGIC,
+            format!("{}\n", serde_json::json!(self.header)).as_bytes(),
+        ]
+        .concat();
+        bytes.extend(self.values().flat_map(|value| value.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let (body, _) = bytes
+            .split_last_chunk()
+            .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
+        let body = body.strip_prefix(MAGIC)?;
+        let (header, values) = body.split_at(body.iter().position(|&byte| byte == b'\n')? + 1);
+        let header: Header = serde_json::from_slice(header).ok()?;
+        let zero = Weights::zero(header.width).ok()?;
+        let mut checkpoint = Self {
+            header,
+            moments: [zero.clone(), zero.clone()],
+            weights: zero,
+        };
+        let mut values = values.as_chunks().0.iter();
+        for value in checkpoint.values() {
+            *value = f32::from_le_bytes(*values.next()?);
+        }
+        values.next().is_none().then_some(checkpoint)
+    }
+
+    /// None if there is no such file.
+    pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {
+        let decode = |bytes: Vec<u8>| {
+            Self::decode(&bytes).ok_or_else(|| {
+                Error::Refused(
+                    path.into(),
+                    "it is damaged, or not a checkpoint of version 1",
+                )
+            })
+        };
+        files::read(path)?.map(decode).transpose()
+    }
+}

@@ -1,0 +1,247 @@
+//! From files of games to shuffled batches of positions with targets.
+
+use std::fs::File;
+use std::io::{Read, Take};
+use std::path::PathBuf;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+use tsurara_engine::Position;
+use tsurara_engine::network::training::{self, Rows, SCORE_ONE};
+
+use super::{Error, model};
+use crate::MATE_SCORE;
+use crate::samples::{self, Ply, Reader, SampleGame};
+
+/// How many positions are shuffled together: those of some thousands of games, in 100 MB.
+const SHUFFLED: usize = 1 << 18;
+/// One game in this many is held out, up to a number of positions that measures a loss well.
+const VALIDATION_EVERY: u64 = 32;
+const MOST_VALIDATION: usize = 1 << 16;
+const SAMPLES_FILE: &str = "samples.bin";
+
+/// One position as the network sees it, and the win rate that it should give.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// The mover's view and the opponent's.
+    pub(super) rows: [Rows; 2],
+    pub(super) output: u8,
+    /// The part of the evaluation that has no weights.
+    pub(super) offset: f32,
+    pub(super) target: f32,
+}
+
+impl Sample {
+    pub(super) fn new(position: &Position, target: f32) -> Self {
+        Self {
+            rows: training::rows(position),
+            output: training::output_index(position) as u8,
+            offset: training::unseen_freezes(position) as f32 / SCORE_ONE,
+            target,
+        }
+    }
+}
+
+/// Whether the search would ever rely on the evaluation of `position`.
+fn is_quiet(position: &Position, ply: Ply) -> bool {
+    let mates_at_once = ply.score.is_some_and(|score| score >= MATE_SCORE - 1);
+    ply.score.is_some()
+        && !mates_at_once
+        && !position.in_check()
+        && position.piece_at(ply.turn.mv.to()).is_none()
+}
+
+/// The target for each ply, for its mover: a TD(λ) return over the later scores and the result.
+pub(super) fn targets(game: &SampleGame, lookahead: f32) -> Vec<f32> {
+    let first = game.start.side_to_move();
+    let after_last = if game.plies.len().is_multiple_of(2) {
+        first
+    } else {
+        !first
+    };
+    let mut later = game
+        .winner
+        .map_or(0.5, |winner| f32::from(winner == after_last));
+    let mut targets = vec![0.0; game.plies.len()];
+    for (target, ply) in targets.iter_mut().zip(&game.plies).rev() {
+        later = 1.0 - later;
+        if let Some(score) = ply.score {
+            later = lookahead * later
+                + (1.0 - lookahead) * model::sigmoid(f32::from(score) / SCORE_ONE);
+        }
+        *target = later;
+    }
+    targets
+}
+
+fn extract(game: &SampleGame, lookahead: f32, samples: &mut Vec<Sample>) {
+    let mut targets = targets(game, lookahead).into_iter();
+    game.for_each(|position, ply| {
+        if let Some(target) = targets.next().filter(|_| is_quiet(position, ply)) {
+            samples.push(Sample::new(position, target));
+        }
+    });
+}
+
+/// A file of samples, as long as it was when training began. Self-play may still be adding to it.
+struct Source {
+    path: PathBuf,
+    length: u64,
+}
+
+/// A source that is being read.
+struct Stream<'a> {
+    source: &'a Source,
+    games: Reader<Take<File>>,
+    read: u64,
+}
+
+impl Stream<'_> {
+    /// The next game, and whether it is held out.
+    fn next(&mut self) -> Result<Option<(SampleGame, bool)>, Error> {
+        self.read += 1;
+        match self.games.next() {
+            Some(Ok(game)) => Ok(Some((game, self.read % VALIDATION_EVERY == 1))),
+            None | Some(Err(samples::Error::Truncated(_))) => Ok(None),
+            Some(Err(error)) => Err(Error::Samples(self.source.path.clone(), error)),
+        }
+    }
+}
+
+/// What a first pass over the samples finds.
+pub(super) struct Survey {
+    pub(super) positions: u64,
+    pub(super) validation: Vec<Sample>,
+    /// Tells this data from other data.
+    pub(super) checksum: u32,
+}
+
+pub(super) struct Corpus {
+    sources: Vec<Source>,
+    lookahead: f32,
+}
+
+impl Corpus {
+    pub(super) fn open(paths: &[PathBuf], lookahead: f32) -> Result<Self, Error> {
+        let source = |path: &PathBuf| {
+            let path = if path.is_dir() {
+                path.join(SAMPLES_FILE)
+            } else {
+                path.clone()
+            };
+            let length = path
+                .metadata()
+                .map_err(|error| Error::Io(path.clone(), error))?
+                .len();
+            Ok(Source { path, length })
+        };
+        Ok(Self {
+            sources: paths.iter().map(source).collect::<Result<_, Error>>()?,
+            lookahead,
+        })
+    }
+
+    pub(super) fn lengths(&self) -> Vec<u64> {
+        self.sources.iter().map(|source| source.length).collect()
+    }
+
+    /// Ignores what has been added to the files since they had these lengths.
+    pub(super) fn limit_to(&mut self, lengths: &[u64]) {
+        self.sources
+            .iter_mut()
+            .zip(lengths)
+            .for_each(|(source, &length)| source.length = length);
+    }
+
+    /// Visits every game, with whether it is held out. The files take turns in proportion to their
+    /// sizes, so that each stretch of training sees them all.
+    pub(super) fn for_each_game(
+        &self,
+        mut visit: impl FnMut(&SampleGame, bool) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut streams = Vec::new();
+        for source in &self.sources {
+            let file =
+                File::open(&source.path).map_err(|error| Error::Io(source.path.clone(), error))?;
+            streams.push((
+                Stream {
+                    source,
+                    games: Reader::new(file.take(source.length)),
+                    read: 0,
+                },
+                0.0_f64,
+            ));
+        }
+        while let Some(index) =
+            (0..streams.len()).min_by(|&a, &b| streams[a].1.total_cmp(&streams[b].1))
+        {
+            let (stream, share_read) = &mut streams[index];
+            match stream.next()? {
+                Some((game, held_out)) => {
+                    *share_read += game.plies.len() as f64 / stream.source.length as f64;
+                    visit(&game, held_out)?;
+                }
+                None => drop(streams.remove(index)),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn survey(&self) -> Result<Survey, Error> {
+        let (mut positions, mut validation, mut checksum) =
+            (0, Vec::new(), crc32fast::Hasher::new());
+        self.for_each_game(|game, held_out| {
+            if !held_out {
+                game.for_each(|position, ply| positions += u64::from(is_quiet(position, ply)));
+            } else if validation.len() < MOST_VALIDATION {
+                extract(game, self.lookahead, &mut validation);
+            }
+            game.plies
+                .iter()
+                .for_each(|ply| checksum.update(&ply.turn.mv.to_bits().to_le_bytes()));
+            Ok(())
+        })?;
+        if positions == 0 || validation.is_empty() {
+            return Err(Error::Invalid(
+                "the samples have too few games to train on and to hold some out",
+            ));
+        }
+        Ok(Survey {
+            positions,
+            validation,
+            checksum: checksum.finalize(),
+        })
+    }
+
+    /// One pass over the games that are not held out.
+    pub(super) fn for_each_batch(
+        &self,
+        size: usize,
+        rng: &mut impl Rng,
+        mut visit: impl FnMut(&[Sample]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut flush = |samples: &mut Vec<Sample>| {
+            samples.shuffle(rng);
+            // Equal batches, since a last small one would take a full step on little evidence.
+            let size = samples
+                .len()
+                .div_ceil(samples.len().div_ceil(size).max(1))
+                .max(1);
+            samples
+                .chunks(size)
+                .try_for_each(&mut visit)
+                .map(|()| samples.clear())
+        };
+        let mut samples = Vec::with_capacity(SHUFFLED);
+        self.for_each_game(|game, held_out| {
+            if samples.len() + game.plies.len() > SHUFFLED {
+                flush(&mut samples)?;
+            }
+            if !held_out {
+                extract(game, self.lookahead, &mut samples);
+            }
+            Ok(())
+        })?;
+        flush(&mut samples)
+    }
+}

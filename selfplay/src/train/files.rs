@@ -1,0 +1,42 @@
+//! The trainer's files.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Error;
+
+/// Creates `folder`, and keeps other runs out of it while the result lives.
+pub(super) fn lock(folder: &Path) -> Result<File, Error> {
+    let failed = |error| Error::Io(folder.into(), error);
+    fs::create_dir_all(folder).map_err(failed)?;
+    let file = File::create(folder.join(".lock")).map_err(failed)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::Refused(folder.into(), "another run is using it"))
+        }
+        Err(TryLockError::Error(error)) => Err(failed(error)),
+    }
+}
+
+/// Writes the file whole, and renames it into place.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let partial = path.with_added_extension("partial");
+    let write = || {
+        let mut file = File::create(&partial)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&partial, path)
+    };
+    write().map_err(|error| Error::Io(path.into(), error))
+}
+
+/// The file's contents; none if it does not exist.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::Io(path.into(), error)),
+    }
+}

@@ -1,0 +1,150 @@
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use tsurara_engine::network::Network;
+use tsurara_engine::network::training::{SCORE_ONE, Weights};
+use tsurara_engine::{Color, Evaluation, Freezes, Game};
+
+use super::data::{self, Corpus};
+use super::{Error, Job, NETWORK_FILE, Settings, adam, curve, fit, model};
+use crate::batch::{self, Extra};
+use crate::samples::{Ply, SampleGame};
+use crate::selfplay::{self, Limits};
+
+fn samples(games: u64) -> (TempDir, Vec<PathBuf>) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut job = batch::Job::new(folder.path().join("games"), games);
+    job.extras.insert(Extra::Samples);
+    let mut settings = selfplay::Settings::new(Limits::nodes(30));
+    settings.freezes = vec![Freezes::NONE, Freezes { sente: 5, gote: 2 }];
+    settings.evaluation = Evaluation::Handwritten;
+    selfplay::run(&settings, &job, |_| ()).unwrap();
+    (folder, vec![job.folder])
+}
+
+#[test]
+fn targets_run_from_the_scores_to_the_result() {
+    let game: Game = "startpos moves 7g7f 3c3d 2g2f".parse().unwrap();
+    let plies = game
+        .turns()
+        .iter()
+        .map(|&turn| Ply {
+            turn,
+            score: Some(0),
+        })
+        .collect();
+    let game = SampleGame {
+        start: game.start().clone(),
+        plies,
+        winner: Some(Color::Sente),
+    };
+    assert_eq!(data::targets(&game, 0.0), [0.5, 0.5, 0.5]);
+    assert_eq!(data::targets(&game, 0.5), [0.5625, 0.375, 0.75]);
+    assert_eq!(data::targets(&game, 1.0), [1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    let (_folder, paths) = samples(2);
+    let batch = Corpus::open(&paths, 0.9)
+        .unwrap()
+        .survey()
+        .unwrap()
+        .validation;
+    let mut weights = model::first_weights(&Settings::default()).unwrap();
+    let mut gradient = Weights::zero(weights.width).unwrap();
+    model::add_gradient(&weights, &batch, &mut gradient);
+    for (part, slopes) in adam::parts(&mut gradient).into_iter().enumerate() {
+        let steepest = (0..slopes.len())
+            .max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs()))
+            .unwrap();
+        let mut loss_after = |change: f32| {
+            adam::parts(&mut weights)[part][steepest] += change;
+            model::mean_loss(&weights, &batch) * batch.len() as f64
+        };
+        let measured = (loss_after(0.01) - loss_after(-0.02)) / 0.02;
+        loss_after(0.01);
+        let slope = f64::from(slopes[steepest]);
+        assert!(
+            slope != 0.0 && (measured / slope - 1.0).abs() < 0.05,
+            "part {part}: {measured} against {slope}"
+        );
+    }
+}
+
+#[test]
+fn training_learns_resumes_exactly_and_matches_the_engine() {
+    let (folder, paths) = samples(40);
+    let settings = Settings {
+        epochs: 3,
+        batch_size: 256,
+        ..Settings::default()
+    };
+    let job = |name: &str| Job {
+        threads: 2,
+        ..Job::new(folder.path().join(name))
+    };
+    let network = |name: &str| fs::read(job(name).folder.join(NETWORK_FILE)).unwrap();
+    let whole = fit(&paths, &settings, &job("whole"), |_| ()).unwrap();
+    assert!(
+        whole.epochs[2].training_loss < whole.epochs[0].training_loss * 0.8,
+        "{whole:?}"
+    );
+
+    let broken = job("broken");
+    let stopped = fit(&paths, &settings, &broken, |progress| {
+        if progress.done > progress.positions {
+            broken.stop.request();
+            assert!(matches!(
+                fit(&paths, &settings, &job("broken"), |_| ()),
+                Err(Error::Refused(..))
+            ));
+        }
+    });
+    assert!(matches!(stopped, Err(Error::Interrupted)));
+    let other = Settings {
+        seed: 1,
+        ..settings.clone()
+    };
+    assert!(matches!(
+        fit(&paths, &other, &job("broken"), |_| ()),
+        Err(Error::Refused(..))
+    ));
+    fit(&paths, &settings, &job("broken"), |progress| {
+        assert!(!progress.epochs.is_empty())
+    })
+    .unwrap();
+    assert!(network("broken") == network("whole"));
+
+    let network = Network::from_bytes(&network("whole")).unwrap();
+    let weights = Weights::from(&network);
+    let mut compared = 0;
+    Corpus::open(&paths, 0.0)
+        .unwrap()
+        .for_each_game(|game, _| {
+            game.for_each(|position, _| {
+                let predicted =
+                    model::predict(&weights, &data::Sample::new(position, 0.0), &mut [0.0; 256])
+                        * SCORE_ONE;
+                assert!(
+                    (network.evaluate(position) as f32 - predicted).abs() < 2.5,
+                    "{position}"
+                );
+                compared += 1;
+            });
+            Ok(())
+        })
+        .unwrap();
+    assert!(compared > 1000);
+}
+
+#[test]
+fn the_curve_recovers_a_known_scale() {
+    let mut tally = curve::Tally::new();
+    assert!(tally.fit().is_none());
+    for score in (-5000..5000_i16).step_by(50) {
+        tally.add(score, 1.0 / (1.0 + (-f64::from(score) / 730.0).exp()));
+    }
+    assert!((tally.fit().unwrap().scale - 730.0).abs() < 0.01);
+}

@@ -1,0 +1,80 @@
+use std::process::{Command, Output};
+
+/// Changes with every change in play, and with nothing else.
+const BENCH_NODES: u64 = 342_199;
+
+fn tsurara(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tsurara"));
+    command.args(arguments);
+    command
+}
+
+fn stdout(output: Output) -> String {
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn perft_ends_with_the_count_alone() {
+    let run = |arguments: &[&str]| stdout(tsurara(arguments).output().unwrap());
+    assert_eq!(run(&["perft", "3"]), "25470\n");
+    assert_eq!(run(&["perft", "0", "--divide"]), "1\n");
+    let divided = run(&["perft", "2", "startpos z3Z3", "--divide"]);
+    assert!(
+        divided.contains("7g7fzP: 21\n")
+            && divided.ends_with("\n25200\n")
+            && divided.lines().count() == 451
+    );
+}
+
+#[test]
+fn bad_input_exits_1_and_bad_usage_2() {
+    let output = tsurara(&["perft", "1", "startpos moves 7g7e"])
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("move 1 (7g7e) is illegal"));
+    assert_eq!(
+        tsurara(&["perft", "deep"]).output().unwrap().status.code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn the_bench_count_is_the_same_on_both_cpu_paths() {
+    let bench = |command: &mut Command| {
+        serde_json::from_str::<serde_json::Value>(&stdout(command.output().unwrap())).unwrap()
+    };
+    let arguments = ["bench", "--depth", "9", "--json"];
+    let portable = bench(tsurara(&arguments).env("TSURARA_PORTABLE", "1"));
+    assert_eq!(portable["cpu_path"], "portable");
+    assert_eq!(portable["total"]["nodes"], BENCH_NODES);
+    assert_eq!(
+        bench(&mut tsurara(&arguments))["total"]["nodes"],
+        BENCH_NODES
+    );
+}
+
+#[test]
+fn the_training_loop_gates_a_network_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = "train loop --from handwritten --generations 1 --games 10 --nodes 20 --epochs 1 --gate-games 2 --gate-nodes 20 --out";
+    let run = || {
+        stdout(
+            tsurara(&options.split(' ').collect::<Vec<_>>())
+                .arg(folder.path())
+                .output()
+                .unwrap(),
+        )
+    };
+    let first = run();
+    assert!(first.starts_with("generation 1: ordinary "), "{first}");
+    assert_eq!(
+        first.contains("accepted"),
+        folder.path().join("best.nnue").exists()
+    );
+    let plot =
+        std::fs::read_to_string(folder.path().join("generation-1/training/loss.svg")).unwrap();
+    assert!(plot.contains("validation"));
+    assert_eq!(run(), first);
+}
