@@ -1,8 +1,15 @@
 //! The `blokus` command.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use tsurara_aux_games::blokus::Position;
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not implemented")
+use crate::duel::GtpCommand;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: GtpCommand,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    args.command.run::<Position>()
 }
