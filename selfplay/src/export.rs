@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use encoding_rs::SHIFT_JIS;
 use tsurara_engine::Color;
+use tsurara_engine::search::{Score, score};
+use tsurara_kifu::analysis::score_comment;
 use tsurara_kifu::{self as kifu, EncodeError, Encoding, Format, Record};
 
 use crate::record::{End, Ending, GameRecord, MATE_SCORE, MOST_CENTIPAWNS};
@@ -54,7 +56,7 @@ fn annotate_moves(record: &mut Record, game: &GameRecord) {
     for (ply, id) in moves.into_iter().enumerate() {
         let mover = record.mover(id);
         if let Some(score) = game.scores[ply] {
-            record[id].add_comment(&score_comment(score, mover));
+            record[id].add_comment(&score_comment(after_move(score, mover)));
         }
         let millis = game.times_ms.as_ref().map(|times| times[ply]);
         record[id].elapsed = millis.map(|millis| Duration::from_millis(millis.into()));
@@ -62,16 +64,13 @@ fn annotate_moves(record: &mut Record, game: &GameRecord) {
 }
 
 /// Records state scores for sente, and count a mate from the position after the move.
-fn score_comment(score: i16, mover: Color) -> String {
-    let for_sente = i32::from(score) * if mover == Color::Sente { 1 } else { -1 };
+fn after_move(stored: i16, mover: Color) -> Score {
+    let for_sente = Score::from(stored) * if mover == Color::Sente { 1 } else { -1 };
     if for_sente.abs() <= MOST_CENTIPAWNS.into() {
-        return format!("#評価値={for_sente}");
+        return for_sente;
     }
-    let winner = if for_sente > 0 { "先手" } else { "後手" };
-    match i32::from(MATE_SCORE) - for_sente.abs() - 1 {
-        ..=0 => format!("#詰み={winner}勝ち"),
-        plies => format!("#詰み={winner}勝ち:{plies}手"),
-    }
+    let plies = (Score::from(MATE_SCORE) - for_sente.abs() - 1).max(0);
+    for_sente.signum() * score::win_in(plies as usize)
 }
 
 /// Whoever resigns, forfeits or is adjudged to lose is the side to move.

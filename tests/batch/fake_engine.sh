@@ -13,6 +13,7 @@ misbehave() {
     case $behaviour in
     crash) echo "out of memory" >&2 && exit 3 ;;
     hang) sleep 600 & echo $! >>pids && : >hanging && wait ;;
+    hang-once) [ -e hung ] || { : >hung && sleep 600; } && echo "bestmove $move" ;;
     flood) exec yes "info string and again" ;;
     endless-line) exec cat /dev/zero ;;
     slow) sleep 5 && echo "bestmove $move" ;;

@@ -223,6 +223,21 @@ fn no_engine_outlives_a_match_that_is_killed_or_interrupted() {
 }
 
 #[test]
+fn a_killed_match_resumes_in_the_middle_of_a_pair() {
+    let desk = desk();
+    let play = fakes(&["sound", "hang-once"], "--nodes 1 --games 4");
+    let run = desk.spawn(&format!("{play} -o cut"));
+    wait_until(|| desk.path("hung").exists() && desk.read("cut/games.usi").lines().count() == 1);
+    run.signal("KILL");
+    run.finish();
+    desk.ok(&format!("{play} -o cut"));
+    // The game that was cut short is played again, and the finished one is not.
+    assert_eq!(desk.read("heard.sound").matches("usinewgame").count(), 5);
+    desk.ok(&format!("{play} -o straight"));
+    desk.assert_same("cut", "straight");
+}
+
+#[test]
 fn suspending_a_match_loses_nobody_a_game() {
     let desk = desk();
     let run = desk.spawn(&fakes(

@@ -77,6 +77,17 @@ fn threads_shards_and_extensions_change_nothing() {
 }
 
 #[test]
+fn times_are_recorded_only_where_they_limit_the_search() {
+    let desk = Desk::new();
+    desk.ok("selfplay --depth 2 --games 1 --max-plies 12 --out deep");
+    desk.ok("selfplay --movetime 2 --games 1 --max-plies 12 --out timed");
+    let (deep, timed) = (&desk.games("deep")[0], &desk.games("timed")[0]);
+    assert_eq!([&deep["ending"], &deep["result"]], ["max_plies", "draw"]);
+    assert!(deep["times_ms"].is_null());
+    assert_eq!(timed["times_ms"].as_array().unwrap().len(), timed["plies"]);
+}
+
+#[test]
 fn a_merge_refuses_anything_but_each_finished_shard_once() {
     let desk = Desk::new();
     let play = "selfplay --nodes 10 --max-plies 10 --games 4";
