@@ -1,0 +1,85 @@
+//! Records of games: the contest's `visio.gz`, and a page that plays one back.
+
+mod page;
+mod visio;
+
+use std::io::{self, Read};
+
+pub use visio::ReplayError;
+
+use super::game::Game;
+use super::grid::Direction;
+use super::spawner::Spawner;
+use page::Page;
+use visio::Entry;
+
+/// A game, kept as its start, its seed and its commands, and played again to be written out.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    start: Game,
+    /// By seat, and all different, since the format keys the scores by them.
+    names: Vec<String>,
+    seed: u64,
+    commands: Vec<Vec<(usize, Direction)>>,
+}
+
+impl Replay {
+    /// `seed` is that of the game's spawner.
+    pub(super) fn new(start: Game, names: &[String], seed: u64) -> Self {
+        let distinct = |(name, seat): (&String, usize)| match names
+            .iter()
+            .filter(|&other| other == name)
+            .count()
+        {
+            1 => name.clone(),
+            _ => format!("{name} #{seat}"),
+        };
+        Self {
+            start,
+            names: names.iter().zip(1..).map(distinct).collect(),
+            seed,
+            commands: Vec::new(),
+        }
+    }
+
+    /// Adds a tick.
+    pub(super) fn push(&mut self, commands: Vec<(usize, Direction)>) {
+        self.commands.push(commands);
+    }
+
+    /// The bytes of a `visio.gz` file.
+    pub fn to_visio(&self) -> io::Result<Vec<u8>> {
+        visio::write(&self.names, self.entries())
+    }
+
+    /// A web page that plays the game back and needs no other file.
+    pub fn to_html(&self) -> Result<String, ReplayError> {
+        Page::new(visio::config(&self.names), self.entries())?.to_html()
+    }
+
+    /// The same page for the contents of any `visio.gz` file, compressed or not.
+    pub fn visio_to_html(file: impl Read) -> Result<String, ReplayError> {
+        let visio = visio::read(file)?;
+        Page::new(visio.config, visio.visio_info.into_iter())?.to_html()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        let (mut game, mut spawner) = (self.start.clone(), Spawner::new(self.seed));
+        let mut events = Vec::new();
+        let ticks = self.commands.iter().map(Some).chain([None]);
+        let played = ticks.map(move |commands| {
+            let Some(commands) = commands else {
+                return Entry::end(&game, &self.names, std::mem::take(&mut events));
+            };
+            for &(seat, direction) in commands {
+                game.steer(seat, direction);
+            }
+            let entry = Entry::tick(&game);
+            game.tick();
+            spawner.maybe_spawn(&mut game);
+            events.extend(visio::events(&game));
+            entry
+        });
+        [Entry::START].into_iter().chain(played)
+    }
+}

@@ -1,0 +1,7 @@
+//! Paper IO's rules, its bot and its protocol.
+
+mod bot;
+mod protocol;
+mod rules;
+mod scene;
+mod traces;
