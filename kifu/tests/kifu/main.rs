@@ -1,3 +1,19 @@
 //! Tests of the crate through its public API.
 
+mod analysis;
+mod properties;
+mod reading;
 mod real_files;
+mod writing;
+
+use tsurara_kifu::{Record, read_str};
+
+/// The one game in `text`.
+#[track_caller]
+fn record(text: &str) -> Record {
+    let mut records = read_str(text)
+        .unwrap_or_else(|error| panic!("{error} in\n{text}"))
+        .records;
+    assert_eq!(records.len(), 1, "{text}");
+    records.remove(0)
+}

@@ -1,0 +1,238 @@
+//! `tsurara convert` and `tsurara analyze`, as a user runs them.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const TSURARA: &str = env!("CARGO_BIN_EXE_tsurara");
+/// Sente gives the bishop away on move 3.
+const GAME: &str =
+    "先手：甲\n後手：乙\n▲76歩\n*自分のメモ\n△34歩 ▲33角成 △同角\nまで4手で後手の勝ち\n";
+
+struct Run {
+    code: Option<i32>,
+    out: String,
+    err: String,
+}
+
+fn run(folder: &Path, arguments: &str, input: &str) -> Run {
+    let mut command = Command::new(TSURARA);
+    let words = arguments
+        .split(' ')
+        .map(|word| if word == "SELF" { TSURARA } else { word });
+    command.current_dir(folder).args(words).env("LC_ALL", "C");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, err] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Run {
+        code: output.status.code(),
+        out,
+        err,
+    }
+}
+
+/// The report on the one game in `text`.
+fn report(text: &str, options: &str) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let done = run(
+        folder.path(),
+        &format!("analyze - --json --hash 1 {options}"),
+        text,
+    );
+    assert_eq!(done.code, Some(0), "{}", done.err);
+    serde_json::from_str::<Value>(&done.out).unwrap()["games"][0].take()
+}
+
+#[test]
+fn convert_reads_pipes_and_files_and_spares_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments, input| run(folder.path(), arguments, input);
+    assert_eq!(
+        run("convert -o a.kif", "▲76歩+F歩\n変化：1手\n▲26歩").code,
+        Some(0)
+    );
+    assert!(String::from_utf8(fs::read(folder.path().join("a.kif")).unwrap()).is_err());
+    assert_eq!(
+        run("convert a.kif --to usi", "").out,
+        "position startpos z3Z3 moves 7g7fzP\n"
+    );
+    assert_eq!(
+        run("convert a.kif --to usi --at 0", "").out,
+        "position startpos z3Z3\n"
+    );
+    assert_eq!(
+        run("convert a.kif --to csa", "").err,
+        "note: left out of the csa: variations\n"
+    );
+    assert!(run("convert a.kif -o ./a.kif", "").err.contains("--force"));
+
+    let bad = run("convert - a.kif --to usi", "▲76歩\n△35歩");
+    assert_eq!((bad.code, bad.out.lines().count()), (Some(1), 1));
+    assert!(
+        bad.err.contains("standard input: line 2: move 2 (△３五歩)"),
+        "{}",
+        bad.err
+    );
+    assert!(
+        run("convert -o b.kif", "先手：☃\n▲76歩")
+            .err
+            .contains("U+2603")
+    );
+    assert!(!folder.path().join("b.kif").exists());
+    assert_eq!(run("convert a.kif --to pgn", "").code, Some(2));
+}
+
+#[test]
+fn a_batch_goes_past_a_bad_file_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::create_dir(path("sub")).unwrap();
+    let files = [
+        ("a.ki2", GAME),
+        ("a.txt", GAME),
+        ("notes.txt", "hello"),
+        ("bad.kif", "1 ７五歩(77)"),
+        ("sub/b.usi", "startpos moves 7g7f\nstartpos"),
+    ];
+    files
+        .iter()
+        .for_each(|(name, text)| fs::write(path(name), text).unwrap());
+    let analyze = |options: &str| run(folder.path(), &format!("analyze . --hash 1 {options}"), "");
+
+    let first = analyze("--nodes 3000");
+    assert_eq!(first.code, Some(1));
+    assert!(
+        first.err.contains("bad.kif: line 1: ") && first.err.contains("4 analysed, 0 skipped"),
+        "{}",
+        first.err
+    );
+    assert!(first.out.contains("lost at 3 ▲３三角成"), "{}", first.out);
+    assert!(
+        path("analysis/sub/b#002.analysis.html").exists()
+            && path("analysis/a.txt.analysis.json").exists()
+    );
+    let tables = || {
+        ["analysis/games.csv", "analysis/players.csv"]
+            .map(|name| fs::read_to_string(path(name)).unwrap())
+    };
+    let before = tables();
+    assert!(
+        before[0].lines().count() == 5 && before[1].contains("\n乙,2,2,0,0,4,"),
+        "{before:?}"
+    );
+
+    fs::remove_file(path("bad.kif")).unwrap();
+    fs::remove_file(path("analysis/a.analysis.html")).unwrap();
+    let second = analyze("--nodes 3000 --jobs 1");
+    assert!(
+        second.code == Some(0) && second.err.contains("1 analysed, 3 skipped"),
+        "{}",
+        second.err
+    );
+    assert_eq!(tables(), before);
+    assert!(analyze("--depth 2").err.contains("4 analysed"));
+
+    let again = "analyze analysis/a.analysis.kifu --depth 3 --lang ja";
+    assert!(run(folder.path(), again, "").err.contains("--force"));
+    assert!(
+        run(folder.path(), &format!("{again} --force"), "")
+            .out
+            .contains("敗着")
+    );
+    let annotated = fs::read_to_string(path("analysis/a.analysis.kifu")).unwrap();
+    assert_eq!(
+        (
+            annotated.matches("*#評価値=").count(),
+            annotated.matches("*自分のメモ").count()
+        ),
+        (5, 1)
+    );
+}
+
+#[test]
+fn the_solver_proves_mates_and_freezes() {
+    let missed = report("4k4/9/9/9/9/9/9/9/4K4 b Gp 1 z0Z1 moves 5i5h", "--depth 2");
+    assert_eq!(missed["start"]["score"], json!({"mate": 1}));
+    assert_eq!(
+        missed["moves"][0]["callouts"],
+        json!(["missed_mate", "missed_freeze"])
+    );
+    let wrong = report(
+        "4k4/9/9/9/9/9/9/9/4K4 b Gp 1 z0Z1 moves G*5bzP",
+        "--depth 2",
+    );
+    assert_eq!(
+        wrong["moves"][0]["callouts"],
+        json!(["missed_mate", "wrong_kind"])
+    );
+    let allowed = report(
+        "4k4/9/4P4/9/9/9/9/9/4K4 w Gr 1 moves R*1e G*5b",
+        "--depth 4",
+    );
+    assert_eq!(allowed["moves"][0]["callouts"], json!(["allowed_mate"]));
+    assert_eq!(
+        (&allowed["winner"], &allowed["moves"][1]["label"]),
+        (&json!("sente"), &json!("best"))
+    );
+}
+
+#[test]
+fn options_choose_the_rules_the_moves_and_the_engine() {
+    assert_eq!(report(GAME, "--depth 1 --rules freeze")["rules"], "freeze");
+    assert_eq!(
+        report("▲76歩+F歩", "--time 5ms --rules ordinary")["moves"][0]["usi"],
+        "7g7f"
+    );
+    for engine in ["", " --engine SELF"] {
+        let part = report(
+            GAME,
+            &format!("--depth 4 --moves 2- --side sente --multipv 3{engine}"),
+        );
+        let moves = part["moves"].as_array().unwrap();
+        assert_eq!(
+            moves
+                .iter()
+                .map(|played| played["label"].is_string())
+                .collect::<Vec<_>>(),
+            [false, false, true, false]
+        );
+        assert!(
+            moves[2]["loss"].as_f64().unwrap() > 20.0
+                && moves[2]["score"]["cp"].as_i64().unwrap() < 0
+        );
+        assert_eq!(moves[2]["lines"].as_array().unwrap().len(), 3);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.ki2"), "▲76歩+F歩").unwrap();
+    for (options, cause) in [
+        ("SELF --option FreezeLevel=NONE", "--rules ordinary"),
+        ("SELF --option Typo=1", "no option Typo"),
+        ("./missing", "cannot start"),
+    ] {
+        let refused = run(
+            folder.path(),
+            &format!("analyze a.ki2 --depth 1 --engine {options}"),
+            "",
+        );
+        assert!(
+            refused.code == Some(1) && refused.err.contains(cause),
+            "{}",
+            refused.err
+        );
+    }
+}
