@@ -166,14 +166,14 @@ fn a_batch_goes_past_a_bad_file_and_resumes() {
 
 #[test]
 fn the_solver_proves_mates_and_freezes() {
-    let missed = report("4k4/9/9/9/9/9/9/9/4K4 b Gp 1 z0Z1 moves 5i5h", "--depth 2");
+    let missed = report("4k4/9/9/9/9/9/9/9/4K4 b Gr 1 z0Z1 moves 5i5h", "--depth 2");
     assert_eq!(missed["start"]["score"], json!({"mate": 1}));
     assert_eq!(
         missed["moves"][0]["callouts"],
         json!(["missed_mate", "missed_freeze"])
     );
     let wrong = report(
-        "4k4/9/9/9/9/9/9/9/4K4 b Gp 1 z0Z1 moves G*5bzP",
+        "4k4/9/9/9/9/9/9/9/4K4 b Gr 1 z0Z1 moves G*5bzP",
         "--depth 2",
     );
     assert_eq!(

@@ -233,9 +233,15 @@ impl Ending {
         match word {
             "+ILLEGAL_ACTION" => Some((Self::FoulLoss, Some(Color::Gote))),
             "-ILLEGAL_ACTION" => Some((Self::FoulLoss, Some(Color::Sente))),
-            _ => CSA_WORDS
-                .iter()
-                .find_map(|&(ending, name)| (name == word).then_some((ending, None))),
+            _ => {
+                let known = CSA_WORDS.iter().find(|&&(_, name)| name == word);
+                Some((
+                    known
+                        .map(|&(ending, _)| ending)
+                        .or_else(|| Self::starting(word))?,
+                    None,
+                ))
+            }
         }
     }
 

@@ -203,7 +203,8 @@ impl Place<'_> {
         turns: &[Turn],
         spell: impl Fn(&Position, Turn, Option<Square>) -> Option<String>,
     ) -> Vec<String> {
-        let (mut position, mut previous) = (self.position.clone(), self.previous);
+        // ShogiHome reads a line by itself, so its first move must not be 同.
+        let (mut position, mut previous) = (self.position.clone(), None);
         let texts = turns.iter().map_while(|&turn| {
             let text = spell(&position, turn, previous.replace(turn.mv.to()));
             position.try_play(turn).ok().and(text)

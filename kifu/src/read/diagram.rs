@@ -37,6 +37,10 @@ impl Diagram {
         self.has_gote_hand
     }
 
+    pub(super) fn has_name(&self) -> bool {
+        self.handicap.is_some()
+    }
+
     pub(super) fn is_stated(&self) -> bool {
         self.line > 0
     }

@@ -161,8 +161,7 @@ fn read_field(
         "move" => json.value::<MoveFields>()?.text().map(Item::Move),
         "special" => {
             let word: String = json.value()?;
-            let ending =
-                Ending::from_csa(&word).or(Ending::starting(&word).map(|ending| (ending, None)));
+            let ending = Ending::from_csa(&word);
             let item = ending.map(|(ending, winner)| Item::End(ending, winner));
             item.ok_or_else(|| Cause::malformed(&word, "an ending"))
         }

@@ -13,13 +13,15 @@ use crate::{Ending, NodeId, excerpt};
 
 pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError> {
     let mut game = GameReader::new();
-    // Headers after the moves may close this game or open the next, which only later lines tell.
+    // Headers after the start or the moves may close this game or open the next, which only later lines tell.
     let mut held: Vec<(usize, Line<'_>)> = Vec::new();
     for (number, text) in lines(text) {
         let line = Line::classify(text);
         match line {
             Line::Nothing => continue,
-            Line::Header(..) | Line::Text(_) if game.is_under_way() => held.push((number, line)),
+            Line::Header(..) | Line::Text(_) if game.is_under_way() || game.diagram.is_stated() => {
+                held.push((number, line))
+            }
             Line::Comment(_) if !held.is_empty() => held.push((number, line)),
             _ => {
                 if game.is_followed_by(line, &held) {
@@ -75,17 +77,24 @@ impl GameReader {
         self.draft.has_moves()
     }
 
+    fn is_among_moves(&self) -> bool {
+        self.seen_ruler || self.is_under_way()
+    }
+
     /// Whether `line`, after the lines `held`, belongs to another game.
     fn is_followed_by(&self, line: Line<'_>, held: &[(usize, Line<'_>)]) -> bool {
+        let closed = self.is_under_way() || (self.seen_ruler && self.diagram.is_stated());
         match line {
             _ if self.preface.is_some() => false,
-            Line::Rank(_) => self.is_under_way() || self.diagram.is_complete(),
+            Line::Rank(_) => closed || self.diagram.is_complete(),
             Line::Hand(Color::Gote, _)
                 if self.diagram.is_complete() && self.diagram.has_gote_hand() =>
             {
                 true
             }
-            Line::Hand(..) | Line::Handicap(_) | Line::Ruler => self.is_under_way(),
+            Line::Handicap(_) => closed || self.diagram.has_name(),
+            Line::Hand(..) | Line::Ruler => closed,
+            Line::Moves(_) if !self.is_under_way() => false,
             Line::Moves(mut text)
                 if held
                     .iter()
@@ -116,6 +125,9 @@ impl GameReader {
         document: &mut Document,
     ) -> Result<(), Cause> {
         match line {
+            Line::Moves(text) if !self.is_among_moves() && kif_line::is_title(text) => {
+                self.prose(text, number, document)?
+            }
             Line::Moves(text) => self.moves(text, number)?,
             Line::Comment(text) => self.comment(text)?,
             Line::Bookmark(name) => self.bookmark(name),
@@ -163,14 +175,15 @@ impl GameReader {
     /// A line that is nothing known: a title, a bare ending, a stray remark, or a broken move.
     fn prose(&mut self, text: &str, number: usize, document: &mut Document) -> Result<(), Cause> {
         const LONGEST_ENDING: usize = 8;
-        let among_moves = self.seen_ruler || self.is_under_way();
+        let among_moves = self.is_among_moves();
         let open = among_moves && !self.draft.is_end(self.last);
         let mut rest = text;
         let marked = scan::side_mark(&mut rest).is_some();
         let counted = scan::number(&mut rest).is_some();
         if among_moves && Mark::from_comment(text).is_some() {
             return self.comment(text);
-        } else if open && counted && rest.starts_with("手で") {
+        } else if open && counted && scan::word(&mut rest, &["手で", "手詰", "手まで"]).is_some()
+        {
             return self.summary(text, number, document);
         } else if open
             && text.chars().count() <= LONGEST_ENDING
@@ -260,7 +273,9 @@ impl GameReader {
         );
         match number {
             // After a diagram the numbers either go on from the game or start again.
-            Some(found @ 1..) if !self.is_under_way() && self.diagram.has_board() => {
+            Some(found @ 1..)
+                if !self.is_under_way() && (found == 1 || self.diagram.has_board()) =>
+            {
                 self.offset = found - 1
             }
             // Editing by hand repeats a number. The origin will show that the other side moves.
@@ -351,7 +366,7 @@ impl GameReader {
             .as_flattened()
             .iter()
             .any(|key| self.draft.record.header(key).is_some());
-        if !(self.is_under_way() || self.seen_ruler || self.diagram.is_stated() || named) {
+        if !(self.is_among_moves() || self.diagram.is_stated() || named) {
             return Ok(());
         }
         if let Some(line) = self.doubtful_title.filter(|_| !self.seen_ruler) {

@@ -6,6 +6,7 @@ use tsurara_engine::Color;
 
 use super::diagram::{self, BARS};
 use crate::Ending;
+use crate::marks::Mark;
 use crate::notation::{MoveText, scan};
 
 /// Longer text before a colon is a sentence, not a header's name.
@@ -140,6 +141,18 @@ fn opens_with_move(mut line: &str) -> bool {
     move_number(&mut line).is_some() || MoveText::take(&mut line).is_some()
 }
 
+/// Whether a line that opens like a move is rather a title, such as ４五角戦法 or 1. 詰将棋.
+pub(super) fn is_title(mut text: &str) -> bool {
+    let numbered = move_number(&mut text).is_some();
+    match MoveText::take(&mut text) {
+        Some(first) => {
+            let runs_on = text.starts_with(char::is_alphabetic) && Mark::take(&mut text).is_none();
+            !numbered && first.color.is_none() && runs_on && !mentions_move(text)
+        }
+        None => numbered,
+    }
+}
+
 /// Whether prose has a move in it, so that skipping it could lose part of the game.
 pub(super) fn mentions_move(text: &str) -> bool {
     let visible = |&(_, c): &(usize, char)| !c.is_whitespace();
@@ -151,15 +164,21 @@ pub(super) fn mentions_move(text: &str) -> bool {
 #[inline]
 pub(super) fn move_number(text: &mut &str) -> Option<usize> {
     scan::attempt(text, |text| {
-        let number = scan::number(text).map(|number| number as usize);
+        // In 5４五角 the number ends where the width changes.
+        let narrow = text.bytes().take_while(u8::is_ascii_digit).count();
+        let (mut digits, rest) = text.split_at(if narrow > 0 { narrow } else { text.len() });
+        let number = scan::number(&mut digits)? as usize;
+        *text = if narrow > 0 { rest } else { digits };
         let after_digits = *text;
         *text =
             text.trim_start_matches(|c: char| c.is_whitespace() || ".．:：)）,、手目".contains(c));
         // In 22同銀 the digits are a square.
         let square = text.len() == after_digits.len() && text.starts_with('同');
+        // In 3手詰 they count the moves.
+        let counts = after_digits.starts_with("手詰");
         let step =
             || MoveText::take(&mut { *text }).is_some() || take_ending(&mut { *text }).is_some();
-        number.filter(|_| !square && step())
+        (!square && !counts && step()).then_some(number)
     })
 }
 

@@ -53,6 +53,10 @@ impl Document {
         if self.records.len() == MAX_GAMES {
             return Err(Cause::Limit(MAX_GAMES, "games in a file").at(line));
         }
+        // Only in a file of many games does the spare room matter.
+        if let Some(earlier) = self.records.last_mut() {
+            earlier.nodes.shrink_to_fit();
+        }
         self.records.push(record);
         Ok(())
     }

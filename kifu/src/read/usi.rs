@@ -54,7 +54,14 @@ pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError>
     let lines = lines(text)
         .filter(|(_, line)| !remark(line))
         .map(|(number, line)| (number, unquoted(line)));
-    let mut lines = lines.skip_while(|(_, line)| !recognises(line)).peekable();
+    let mut lines = lines.peekable();
+    while let Some((number, title)) = lines.next_if(|(_, line)| !recognises(line)) {
+        if !title.is_empty() {
+            document.warn(number, || {
+                format!("skipped \"{}\" as a title", crate::excerpt(title))
+            });
+        }
+    }
     while let Some(first) = lines.next() {
         if first.1.is_empty() {
             continue;

@@ -50,7 +50,7 @@ fn lines(text: &str) -> Vec<String> {
 fn one_game_in_many_spellings() {
     for text in [
         "▲７六歩 △３四歩 ▲２二角成 △同　銀 ▲４五角",
-        "☗76歩☖34歩☗22角成☖同銀☗45角打",
+        "４五角戦法\n☗76歩☖34歩☗22角成☖同銀☗45角打",
         "76歩、34歩、22角成、22同銀、45角。",
         "７６歩→３４歩→２２角成!→同じく銀→４５角？",
         "七六歩兵 三四歩 二二角行成 仝銀 四五角打ち",
@@ -157,7 +157,8 @@ fn encodings_are_judged_by_content() {
 fn a_diagram_wins_over_a_name() {
     let mate = "sfen 4k4/9/4P4/9/9/9/9/9/9 b G2P2r2b3g4s4n4l15p 1 moves G*5b";
     for text in [
-        format!("手合割：平手\n盤面反転\n{DIAGRAM}▲５二金"),
+        format!("1手詰\n{DIAGRAM}▲５二金\n1手詰"),
+        format!("2. 詰将棋\n手合割：平手\n盤面反転\n{DIAGRAM}▲５二金"),
         format!("{DIAGRAM}手合割：未知\n手数＝40  △５一玉  まで\n41 ５二金打"),
         format!("{}1 52金打", DIAGRAM.replace(' ', "")),
     ] {

@@ -66,7 +66,9 @@ function readSfen(sfen) {
       else squares.set(`${file--}${RANKS[rank]}`, item);
     }
   });
-  const hands = new Map([...held.matchAll(/(\d*)([a-z])/gi)].map((item) => [item[2], Number(item[1] || 1)]));
+  const hands = new Map(
+    [...held.matchAll(/(\d*)([a-z])/gi)].map((item) => [item[2], Number(item[1] || 1)]),
+  );
   const counts = /z(\d+)Z(\d+)/.exec(sfen);
   const freezes = [Number(counts?.[2] ?? 0), Number(counts?.[1] ?? 0)];
   return { squares, hands, side: Number(side === "w"), freezes, frozen: frozenKind(sfen) };
@@ -94,11 +96,14 @@ function play(board, turn) {
 /** @type {(square: string) => [number, number]} */
 function centre(square) {
   const [column, row] = [9 - Number(square[0]), RANKS.indexOf(square[1])];
-  return flipped ? [(8.5 - column) * CELL, (8.5 - row) * CELL] : [(column + 0.5) * CELL, (row + 0.5) * CELL];
+  return flipped
+    ? [(8.5 - column) * CELL, (8.5 - row) * CELL]
+    : [(column + 0.5) * CELL, (row + 0.5) * CELL];
 }
 
 /** @type {(board: Board, piece: string) => boolean} */
-const isFrozen = (board, piece) => owner(piece) === board.side && piece.toUpperCase() === board.frozen;
+const isFrozen = (board, piece) =>
+  owner(piece) === board.side && piece.toUpperCase() === board.frozen;
 
 /** An arrow for a move, or a ring and the piece for a drop. @type {(turn: string) => Element} */
 function advice(turn) {
@@ -121,7 +126,9 @@ function drawBoard(board, last, next) {
       const square = `${index + 1}${rank}`;
       const [x, y] = centre(square).map((value) => value - CELL / 2);
       const moved = [last.slice(0, 2), last.slice(2, 4)].includes(square);
-      parts.push(svg("rect", { class: moved ? "square moved" : "square", x, y, width: CELL, height: CELL }));
+      parts.push(
+        svg("rect", { class: moved ? "square moved" : "square", x, y, width: CELL, height: CELL }),
+      );
     }
     const [x, y] = centre(`${index + 1}${RANKS[index]}`);
     parts.push(svg("text", { class: "edge", x, y: -12 }, `${index + 1}`));
@@ -148,8 +155,12 @@ function drawHand(element, board, side) {
   }
   if (report.rules === "freeze") {
     const frozen = side === board.side && board.frozen;
-    const state = frozen ? say(`${kanji(frozen)}は動かせない · `, `${kanji(frozen)} frozen · `) : "";
-    element.append(html("span", "freezes", `${state}${say("フリーズ残り", "freezes")} ${board.freezes[side]}`));
+    const state = frozen
+      ? say(`${kanji(frozen)}は動かせない · `, `${kanji(frozen)} frozen · `)
+      : "";
+    element.append(
+      html("span", "freezes", `${state}${say("フリーズ残り", "freezes")} ${board.freezes[side]}`),
+    );
   }
 }
 
@@ -164,15 +175,28 @@ function drawGraph() {
   /** @param {number} rate */
   const y = (rate) => MARGIN.top + (height * (100 - rate)) / 100;
   /** @type {(at: number, look: string) => Element} */
-  const upright = (at, look) => svg("line", { class: look, x1: graphX(at), x2: graphX(at), y1: y(0), y2: y(100) });
+  const upright = (at, look) =>
+    svg("line", { class: look, x1: graphX(at), x2: graphX(at), y1: y(0), y2: y(100) });
   const parts = [];
   for (const rate of [0, 25, 50, 75, 100]) {
-    parts.push(svg("line", { class: "grid", x1: graphX(0), x2: graphX(places.length - 1), y1: y(rate), y2: y(rate) }));
+    parts.push(
+      svg("line", {
+        class: "grid",
+        x1: graphX(0),
+        x2: graphX(places.length - 1),
+        y1: y(rate),
+        y2: y(rate),
+      }),
+    );
     parts.push(svg("text", { x: 15, y: y(rate) }, `${rate}%`));
   }
-  const tick = [1, 2, 5, 10, 20, 50, 100, 500].find((step) => graphX(step) - graphX(0) > 45) ?? 10000;
-  for (let at = 0; at < places.length; at += tick) parts.push(svg("text", { x: graphX(at), y: y(0) + 26 }, `${at}`));
-  const points = places.flatMap((place, at) => (place.win_rate === null ? [] : [[graphX(at), y(place.win_rate)]]));
+  const tick =
+    [1, 2, 5, 10, 20, 50, 100, 500].find((step) => graphX(step) - graphX(0) > 45) ?? 10000;
+  for (let at = 0; at < places.length; at += tick)
+    parts.push(svg("text", { x: graphX(at), y: y(0) + 26 }, `${at}`));
+  const points = places.flatMap((place, at) =>
+    place.win_rate === null ? [] : [[graphX(at), y(place.win_rate)]],
+  );
   if (points.length) {
     const area = [[points[0][0], y(50)], ...points, [points[points.length - 1][0], y(50)]];
     parts.push(svg("polygon", { class: "area", points: area.join(" ") }));
@@ -182,7 +206,11 @@ function drawGraph() {
   for (const move of report.moves) {
     const [kind, x] = [frozenKind(move.usi), graphX(move.ply)];
     if (kind) {
-      const name = svg("text", { x, y: move.side === "sente" ? y(100) - 9 : y(0) + 10 }, kanji(kind));
+      const name = svg(
+        "text",
+        { x, y: move.side === "sente" ? y(100) - 9 : y(0) + 10 },
+        kanji(kind),
+      );
       parts.push(svg("g", { class: "freeze" }, upright(move.ply, ""), name));
     }
     if (move.label && !["best", "good"].includes(move.label)) {
@@ -194,8 +222,12 @@ function drawGraph() {
 
 /** @type {(score: Score, rate: number) => string} */
 function describeScore(score, rate) {
-  if ("cp" in score) return `${score.cp > 0 ? "+" : ""}${score.cp} · ${say("先手", "sente")} ${rate.toFixed(0)}%`;
-  const [winner, plies] = [rate > 50 ? say("先手", "sente") : say("後手", "gote"), Math.abs(score.mate)];
+  if ("cp" in score)
+    return `${score.cp > 0 ? "+" : ""}${score.cp} · ${say("先手", "sente")} ${rate.toFixed(0)}%`;
+  const [winner, plies] = [
+    rate > 50 ? say("先手", "sente") : say("後手", "gote"),
+    Math.abs(score.mate),
+  ];
   if (plies === 0) return say(`${winner}の勝ち`, `${winner} has won`);
   return say(`${winner}が${plies}手で勝ち`, `${winner} mates in ${plies}`);
 }
@@ -212,23 +244,36 @@ function lineButtons(title, from, line) {
     };
     return button;
   });
-  return [html("h3", "", `${title} · ${describeScore(line.score, line.win_rate)}`), html("div", "line", ...buttons)];
+  return [
+    html("h3", "", `${title} · ${describeScore(line.score, line.win_rate)}`),
+    html("div", "line", ...buttons),
+  ];
 }
 
 /** @param {HTMLElement} row The move's row in the list, which has its label in words. */
 function drawDetail(row) {
   const [place, move] = [places[ply], ply ? report.moves[ply - 1] : null];
   const label = html("span", "label", row.querySelector(".label")?.textContent ?? "");
-  const title = html("h2", move?.label ?? "", move ? `${ply} ${move.japanese} ` : say("開始局面", "Start"), label);
-  if (ply === report.losing_move) title.append(" ", html("span", "badge", say("敗着", "Losing move")));
+  const title = html(
+    "h2",
+    move?.label ?? "",
+    move ? `${ply} ${move.japanese} ` : say("開始局面", "Start"),
+    label,
+  );
+  if (ply === report.losing_move)
+    title.append(" ", html("span", "badge", say("敗着", "Losing move")));
   /** @type {Node[]} */
   const parts = [title];
   if (!place.score) parts.push(html("p", "quiet", say("解析の範囲外です。", "Not analysed.")));
-  else if (!place.lines.length) parts.push(html("p", "", describeScore(place.score, place.win_rate ?? 50)));
+  else if (!place.lines.length)
+    parts.push(html("p", "", describeScore(place.score, place.win_rate ?? 50)));
   parts.push(...(move?.remarks ?? []).map((remark) => html("p", "", remark)));
-  if (move?.best && move.label !== "best") parts.push(...lineButtons(say("代わりの最善手", "Best instead"), ply - 1, move.best));
+  if (move?.best && move.label !== "best")
+    parts.push(...lineButtons(say("代わりの最善手", "Best instead"), ply - 1, move.best));
   place.lines.forEach((line, rank) => {
-    const name = rank ? say(`候補${rank + 1}`, `Choice ${rank + 1}`) : say("この後の読み筋", "From here");
+    const name = rank
+      ? say(`候補${rank + 1}`, `Choice ${rank + 1}`)
+      : say("この後の読み筋", "From here");
     parts.push(...lineButtons(name, ply, line));
   });
   if (place.comment) parts.push(html("p", "comment", place.comment));
@@ -292,7 +337,8 @@ addEventListener("keydown", (event) => {
 for (const button of document.querySelectorAll("[data-ply]")) {
   button.addEventListener("click", () => {
     goTo(Number(button.getAttribute("data-ply")));
-    if (button.closest("#points")) byId("play").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (button.closest("#points"))
+      byId("play").scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }
 /** @param {PointerEvent} event */
