@@ -5,9 +5,12 @@ cd "$(dirname "$0")/../.."
 source .ci/tools.sh
 
 [[ -x "$TSURARA" ]] || cargo build --locked
+# `cargo test --workspace` builds the examples too.
+checker=${HEXOMINO_CHECK:-target/debug/examples/hexomino_check}
+[[ -x "$checker" ]] || cargo build --locked -p tsurara-aux-games --example hexomino_check
+
 second_opinion() {
-    cargo run -q --locked -p tsurara-aux-games --example hexomino_check |
-        sed -E 's/.*packings: ([0-9]+).*/\1/'
+    "$checker" | sed -E 's/.*packings: ([0-9]+).*/\1/'
 }
 
 expect() {
