@@ -1,8 +1,52 @@
 //! The `gui` command.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not implemented")
+use anyhow::{Context, Result};
+use tsurara_gui::{Config, Server};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, default_value_t = Config::DEFAULT_PORT)]
+    port: u16,
+    /// Do not open the browser
+    #[arg(long)]
+    no_open: bool,
+    /// Where games and puzzle progress are kept [default: tsurara in your data folder]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Threads for analysis and for level 20 [default: all cores but one]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Memory for each search, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = Config::DEFAULT_HASH_MB,
+          value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=65536))]
+    hash: usize,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let folder = args.data_dir.or_else(Config::default_folder);
+    let mut config = Config::new(folder.context("you have no home folder: give --data-dir")?);
+    config.port = args.port;
+    config.hash_mb = args.hash;
+    config.threads = args.threads.map_or(config.threads, usize::from);
+
+    let server = Server::bind(&config)?;
+    let address = format!("http://{}/", server.address());
+    writeln!(io::stdout(), "{address}")?;
+    let mut stderr = io::stderr();
+    for warning in server.warnings() {
+        writeln!(stderr, "warning: {warning}")?;
+    }
+    let folder = config.folder.display();
+    writeln!(stderr, "Games are kept in {folder}. Press Ctrl-C to stop.")?;
+    if !args.no_open && server.open_browser().is_err() {
+        writeln!(
+            stderr,
+            "No browser could be started: open {address} in one."
+        )?;
+    }
+    Ok(server.run()?)
 }

@@ -1,1 +1,160 @@
-//! A browser board for Freeze Shogi.
+//! A board in the browser for Freeze Shogi.
+//!
+//! The page in `web/` draws and takes input. This crate keeps the games, knows the rules and runs
+//! the engine, and the two talk over a WebSocket on the loopback interface.
+//!
+//! ```no_run
+//! use tsurara_gui::{Config, Server};
+//!
+//! let server = Server::bind(&Config::new("my-games".into()))?;
+//! println!("http://{}/", server.address());
+//! server.run()?;
+//! # Ok::<(), tsurara_gui::Error>(())
+//! ```
+
+mod assets;
+mod clock;
+mod contest;
+mod document;
+mod export;
+mod folder;
+mod http;
+mod hub;
+mod jobs;
+mod library;
+mod outline;
+mod problem;
+mod protocol;
+mod puzzles;
+mod review;
+mod text;
+mod view;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+use crate::folder::Folder;
+use crate::hub::Hub;
+
+/// How a server is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The port on 127.0.0.1; 0 takes any free one.
+    pub port: u16,
+    /// Where games and puzzle progress are kept.
+    pub folder: PathBuf,
+    /// The threads of a search at full strength.
+    pub threads: usize,
+    /// The memory of each search, in mebibytes.
+    pub hash_mb: usize,
+}
+
+impl Config {
+    /// The port unless another is chosen.
+    pub const DEFAULT_PORT: u16 = 8181;
+    /// The memory of a search unless another size is chosen.
+    pub const DEFAULT_HASH_MB: usize = 128;
+
+    /// The defaults, which leave one core to the browser.
+    pub fn new(folder: PathBuf) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            port: Self::DEFAULT_PORT,
+            folder,
+            threads: (cores - 1).max(1),
+            hash_mb: Self::DEFAULT_HASH_MB,
+        }
+    }
+
+    /// `tsurara` in the user's data folder, if the user has a home.
+    pub fn default_folder() -> Option<PathBuf> {
+        Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .data_dir()
+                .join("tsurara"),
+        )
+    }
+}
+
+/// Why the server cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something else listens on the port.
+    #[error(
+        "port {0} is in use: if the board is running already, open http://127.0.0.1:{0}/; otherwise choose another with --port"
+    )]
+    PortInUse(u16),
+    /// Two servers would overwrite each other's games.
+    #[error("another board is using {}: stop it, or choose another folder with --data-dir", .0.display())]
+    FolderInUse(PathBuf),
+    /// The data folder cannot be made or read.
+    #[error("cannot keep games in {}", .0.display())]
+    Folder(PathBuf, #[source] io::Error),
+    /// The system refused a socket or a thread.
+    #[error("cannot serve the board")]
+    Serve(#[from] io::Error),
+}
+
+/// A server that has its port and its folder.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    hub: Hub,
+    warnings: Vec<String>,
+}
+
+impl Server {
+    /// Takes the port and the folder, and reads what is saved there.
+    pub fn bind(config: &Config) -> Result<Self, Error> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, config.port));
+        let listener = listener.map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => Error::PortInUse(config.port),
+            _ => error.into(),
+        })?;
+        let mut warnings = Vec::new();
+        let hub = Hub::new(Folder::open(&config.folder)?, config, &mut warnings)
+            .map_err(|error| Error::Folder(config.folder.clone(), error))?;
+        Ok(Self {
+            address: listener.local_addr()?,
+            listener,
+            hub,
+            warnings,
+        })
+    }
+
+    /// Where the board is served.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// A line for each saved file that could not be read. Such files are left as they are.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Shows the board in the user's browser.
+    pub fn open_browser(&self) -> io::Result<()> {
+        open::that_detached(format!("http://{}/", self.address))
+    }
+
+    /// Serves until the process is interrupted or told to terminate, and then saves the clocks.
+    pub fn run(self) -> Result<(), Error> {
+        let handle = self.hub.handle();
+        let hub = std::thread::Builder::new().spawn(|| self.hub.run())?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let served = runtime.block_on(http::serve(self.listener, handle.clone()));
+        handle.post(Hub::shut_down);
+        hub.join()
+            .map_err(|_| io::Error::other("the games' thread failed"))?;
+        runtime.shutdown_background();
+        Ok(served?)
+    }
+}

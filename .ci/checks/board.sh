@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Lints and type-checks the board's scripts, and plays on the board in Chromium.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source .ci/tools.sh
+
+command -v chromium >/dev/null || need_debian chromium
+command -v npm >/dev/null || need_debian nodejs npm
+[[ -x "$TSURARA" ]] || cargo build --locked
+
+cd gui
+npm ci --no-audit --no-fund --loglevel=error
+npm run --silent lint
+npm run --silent test

@@ -1,0 +1,130 @@
+// Opening and saving records.
+
+/** @import {Game} from "./protocol.js" */
+
+import { button, field, html, isSpokenFor, select } from "./dom.js";
+import { language, text } from "./language.js";
+import { openDialog, report, tell } from "./notice.js";
+import { visit } from "./page.js";
+import { prefer, preferences } from "./preferences.js";
+import { download, Refusal, upload } from "./server.js";
+
+/** @type {[string, string][]} */
+const FORMATS = [
+  ["kif", "KIF (.kif, Shift_JIS)"],
+  ["kifu", "KIF (.kifu, UTF-8)"],
+  ["ki2", "KI2 (.ki2, Shift_JIS)"],
+  ["ki2u", "KI2 (.ki2u, UTF-8)"],
+  ["csa", "CSA (.csa)"],
+  ["jkf", "JKF (.jkf)"],
+  ["usi", "USI (.usi)"],
+  ["sfen", `${text.currentPosition} (.sfen)`],
+  ["bod", `${text.currentPosition} (.bod)`],
+];
+/** The clipboard takes text, so Shift_JIS has no place there. @type {Record<string, string>} */
+const UNICODE_TWINS = { kif: "kifu", ki2: "ki2u" };
+const DOWNLOAD_LIFE_MS = 60_000;
+
+/** Adds records to the library and shows them. @param {Blob[]} sources */
+export async function openRecords(sources) {
+  /** @type {number[]} */
+  const games = [];
+  for (const source of sources) {
+    try {
+      const read = await upload(source);
+      games.push(...read.games);
+      if (read.warnings[0]) tell(text.warning(read.warnings[0]));
+    } catch (error) {
+      if (error instanceof Refusal && source instanceof File) {
+        error.problem.detail = `${source.name}: ${error.problem.detail}`;
+      }
+      throw error;
+    }
+  }
+  if (games.length === 1) return visit("game", games[0]);
+  // The list may be the page on show, and must be loaded afresh.
+  visit("games", games[0]);
+  tell(text.imported(games.length));
+}
+
+export function askToOpen() {
+  const picker = html("input", { type: "file", multiple: true, hidden: true });
+  const pasted = html("textarea", { rows: 8, required: true, placeholder: text.pasteHere });
+  pasted.ariaLabel = text.pasteHere;
+  const dialog = openDialog(
+    {
+      title: text.openTitle,
+      action: text.open,
+      submit: () => openRecords([new Blob([pasted.value])]),
+    },
+    html("p", "help", text.openHelp),
+    button("", () => picker.click(), text.chooseFile),
+    picker,
+    pasted,
+  );
+  picker.addEventListener("change", () => {
+    openRecords([...(picker.files ?? [])]).then(() => dialog.close(), report);
+    picker.value = "";
+  });
+}
+
+export function acceptDropsAndPastes() {
+  /** @param {DataTransfer | null} data */
+  const take = (data) => {
+    const typed = data?.getData("text/plain").trim();
+    const sources = data?.files.length ? [...data.files] : typed ? [new Blob([typed])] : [];
+    if (sources.length > 0) openRecords(sources).catch(report);
+  };
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    if (!event.dataTransfer?.files.length && isSpokenFor(event)) return;
+    event.preventDefault();
+    take(event.dataTransfer);
+  });
+  document.addEventListener("paste", (event) => {
+    if (!isSpokenFor(event)) take(event.clipboardData);
+  });
+}
+
+/** @param {string} content */
+export async function copy(content) {
+  await navigator.clipboard.writeText(content).catch(() => {
+    throw new Refusal({ code: "clipboard" });
+  });
+  tell(text.copied);
+}
+
+/** @param {string[]} leftOut */
+function tellLeftOut(leftOut) {
+  const parts = Object.entries(text.parts).filter(([name]) => leftOut.includes(name));
+  const names = new Intl.ListFormat(language).format(parts.map(([, name]) => name));
+  if (names) tell(text.leftOut(names));
+}
+
+/** @param {Game} game @param {number} node The position on show. */
+export function askToSave(game, node) {
+  const format = select("format", FORMATS, preferences.format);
+  const save = async () => {
+    const { file, leftOut } = await download(game.id, node, format.value);
+    const href = URL.createObjectURL(file);
+    const title = [game.names.sente, game.names.gote].filter(Boolean).join("-") || "tsurara";
+    html("a", { href, download: `${title}-${game.id}.${format.value}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
+    prefer({ format: format.value });
+    tellLeftOut(leftOut);
+  };
+  const copyText = async () => {
+    const { file, leftOut } = await download(
+      game.id,
+      node,
+      UNICODE_TWINS[format.value] ?? format.value,
+    );
+    await copy(await file.text());
+    tellLeftOut(leftOut);
+  };
+  const extra = button("", () => copyText().catch(report), text.copy);
+  openDialog(
+    { title: text.save, action: text.save, submit: save, extra },
+    field(text.format, format),
+  );
+}

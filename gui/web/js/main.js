@@ -1,0 +1,149 @@
+// The header, the routing between pages, and what applies to all of them.
+
+/** @import {Page} from "./page.js" */
+
+import { button, field, fill, html, isSpokenFor, select } from "./dom.js";
+import { acceptDropsAndPastes, askToOpen } from "./files.js";
+import { GamePage } from "./game/page.js";
+import { icon, iconButton } from "./icons.js";
+import { language, problemText, text } from "./language.js";
+import { openDialog, report, tell } from "./notice.js";
+import { address, redirect, toggleStream } from "./page.js";
+import { EditorPage } from "./pages/editor.js";
+import { libraryPage } from "./pages/library.js";
+import { PlayPage } from "./pages/play.js";
+import { PuzzlePage } from "./pages/puzzles.js";
+import { rulesPage } from "./pages/rules.js";
+import { prefer, preferences } from "./preferences.js";
+import { server, upload } from "./server.js";
+
+/** A fresh board to study on. @param {string} position @returns {Page} */
+function studyPage(position) {
+  const load = async () =>
+    redirect("game", (await upload(new Blob([position || "startpos z3Z3"]))).games[0]);
+  return { element: html("main"), load };
+}
+
+/** @type {Map<string, (argument: string) => Page>} */
+const PAGES = new Map([
+  ["study", studyPage],
+  ["play", (position) => new PlayPage(position)],
+  ["game", (id) => new GamePage(Number(id))],
+  ["edit", (position) => new EditorPage(position)],
+  ["puzzles", (id) => new PuzzlePage(id)],
+  ["games", libraryPage],
+  ["rules", rulesPage],
+]);
+
+const links = Object.entries(text.nav).map(([name, label]) =>
+  html("a", { href: address(name) }, label),
+);
+const offline = html("div", { class: "offline", role: "status", hidden: true }, text.reconnecting);
+/** @type {Page} */
+let page = { element: html("main") };
+let connected = false;
+
+function route() {
+  const [, name = "", ...rest] = location.hash.split("/");
+  const create = PAGES.get(name);
+  if (!create) return redirect("play");
+  page.leave?.();
+  const old = page.element;
+  page = create(decode(rest.join("/")));
+  old.replaceWith(page.element);
+  window.scrollTo(0, 0);
+  document.querySelector("dialog")?.close();
+  document.body.classList.remove("streaming");
+  for (const link of links) link.ariaCurrent = link.hash === address(name) ? "page" : null;
+  if (connected) page.load?.().catch(report);
+}
+
+/** @param {string} argument */
+function decode(argument) {
+  try {
+    return decodeURIComponent(argument);
+  } catch {
+    return argument;
+  }
+}
+
+function askPreferences() {
+  /** @type {[string, string][]} */
+  const languages = [
+    ["auto", text.automatic],
+    ["ja", "日本語"],
+    ["en", "English"],
+  ];
+  const tongue = select("language", languages, preferences.language);
+  const pieces = select("pieces", Object.entries(text.pieceSets), preferences.pieces);
+  const sound = select(
+    "sound",
+    [
+      ["on", text.on],
+      ["off", text.off],
+    ],
+    preferences.sound,
+  );
+  const submit = () => {
+    prefer({ language: tongue.value, pieces: pieces.value, sound: sound.value });
+    location.reload();
+  };
+  openDialog(
+    { title: text.preferences, action: text.apply, submit },
+    field(text.language, tongue),
+    field(text.pieces, pieces),
+    field(text.sound, sound),
+  );
+}
+
+function header() {
+  const logo = html("img", { src: "icon.svg", alt: "" });
+  const brand = html("a", { class: "brand", href: address("play"), "aria-label": "Tsurara" });
+  fill(brand, logo, html("b", {}, "Tsurara"), html("small", { lang: "ja" }, "氷柱"));
+  return html(
+    "header",
+    {},
+    brand,
+    html("nav", {}, ...links),
+    button(
+      { class: "quiet open", "aria-label": text.open },
+      askToOpen,
+      icon("folder"),
+      html("span", {}, text.open),
+    ),
+    iconButton("sliders", text.preferences, askPreferences),
+  );
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (isSpokenFor(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") document.body.classList.remove("streaming");
+  const action = page.keys?.[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+document.documentElement.lang = language;
+const leaveStream = iconButton("close", text.close, toggleStream);
+leaveStream.classList.add("leave-stream");
+document.body.append(header(), page.element, leaveStream, offline);
+document.addEventListener("keydown", onKey);
+window.addEventListener("hashchange", route);
+acceptDropsAndPastes();
+route();
+server.onPush = (push) =>
+  push.type === "problem" ? tell(problemText(push.problem)) : page.receive?.(push);
+server.connect({
+  opened() {
+    connected = true;
+    offline.hidden = true;
+    page.load?.().catch(report);
+  },
+  closed() {
+    connected = false;
+    offline.hidden = false;
+    page.disconnected?.();
+  },
+});

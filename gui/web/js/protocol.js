@@ -1,0 +1,179 @@
+// The messages between the page and the server. `src/protocol.rs` is the other half.
+
+/**
+ * @typedef {"sente" | "gote"} Color
+ * @typedef {"P"|"L"|"N"|"S"|"G"|"B"|"R"|"K"|"P+"|"L+"|"N+"|"S+"|"B+"|"R+"} Kind
+ * @typedef {{color: Color, kind: Kind}} Piece
+ * @typedef {Partial<Record<Kind, number>>} Hand
+ */
+
+/**
+ * @template T
+ * @typedef {Record<Color, T>} Both
+ */
+
+/**
+ * Where everything stands. Squares are spelled as in USI.
+ * @typedef {object} Setup
+ * @property {Record<string, Piece>} board
+ * @property {Both<Hand>} hands
+ * @property {Color} turn
+ * @property {Both<number>} freezes
+ * @property {Kind | null} frozen What the side to move may not move or drop.
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string} sfen
+ * @property {string | null} check The square of a king in check.
+ * @property {string[]} moves The legal moves, without freezes.
+ * @property {string | null} matingDrop A pawn drop that is legal only with a freeze.
+ * @property {boolean} canDeclare
+ *
+ * @typedef {Setup & Options} View A position and what the rules allow in it.
+ */
+
+/**
+ * A turn, ready to show.
+ * @typedef {object} Step
+ * @property {string} usi The move without its freeze.
+ * @property {Kind | null} freeze
+ * @property {Color} color
+ * @property {string} ja
+ * @property {string} en
+ */
+
+/**
+ * From sente's side.
+ * @typedef {{winRate: number, points: number | null, mate: number | null}} Score
+ */
+
+/**
+ * @typedef {"checkmate" | "noMove" | "repetition" | "perpetualCheck" | "resignation" | "time"
+ *   | "declaration" | "foul" | "impasse" | "draw" | "moveLimit" | "interrupted" | "default"
+ *   | "try" | "sealed" | "noMate" | "other"} Reason
+ * @typedef {{reason: Reason, winner: Color | null, foul: Problem | null}} Ending
+ * @typedef {"inaccuracy" | "dubious" | "mistake" | "blunder"} Mark
+ */
+
+/**
+ * What the analysis of a whole game says about one position and the turn that led to it.
+ * @typedef {{score: Score, mark: Mark | null, remarks: string[], better: Step[]}} Verdict
+ */
+
+/**
+ * @typedef {object} GameNode
+ * @property {number | null} parent
+ * @property {number[]} children The main continuation first.
+ * @property {number} number The number of the move that led here.
+ * @property {Step | null} step
+ * @property {string} comment
+ * @property {number | null} seconds
+ * @property {Ending | null} ending
+ * @property {Verdict | null} verdict
+ */
+
+/**
+ * @typedef {{main: number, byoyomi: number, increment: number}} TimeControl In seconds.
+ *
+ * @typedef {object} Settings
+ * @property {Both<number | null>} levels The engine's level, or null for a person.
+ * @property {Both<string>} names
+ * @property {string} start A handicap's Japanese name, or a position.
+ * @property {Both<number>} freezes
+ * @property {TimeControl | null} time
+ *
+ * @typedef {object} Contest
+ * @property {Settings} settings
+ * @property {"running" | "paused" | "over"} state
+ * @property {Both<number>} left Main time at the start of this turn, in milliseconds.
+ * @property {number} elapsed Milliseconds spent on this turn.
+ * @property {Color} turn
+ * @property {number} tip The node that play has reached.
+ * @property {boolean} canTakeBack
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {number} id
+ * @property {number} revision Edits quote it, so that a stale tab changes nothing.
+ * @property {Both<string>} names
+ * @property {string} title
+ * @property {[string, string][]} headers
+ * @property {Both<number>} freezes The counts at the start.
+ * @property {Record<number, GameNode>} nodes The start is 0.
+ * @property {Both<number | null> | null} accuracy From 0 to 100, after a review.
+ * @property {Contest | null} contest
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {number} id
+ * @property {Both<string>} names
+ * @property {string} title
+ * @property {number} moves
+ * @property {number} modified Milliseconds since 1970.
+ * @property {boolean} unfinished
+ * @property {Ending | null} ending
+ */
+
+/**
+ * @typedef {{score: Score, steps: Step[]}} Line
+ * @typedef {{node: number, depth: number, lines: Line[]}} Analysis
+ * @typedef {{result: "mate", steps: Step[]} | {result: "noMate"} | {result: "unknown"}} MateAnswer
+ * @typedef {{code: string, kind: Kind | null, detail: string}} Problem
+ * @typedef {{step: Step, view: View}} Frame
+ */
+
+/**
+ * @typedef {object} Puzzle
+ * @property {string} id
+ * @property {number} plies
+ * @property {number} grade From 1, the easiest, to 5.
+ * @property {"new" | "tried" | "solved"} progress
+ *
+ * @typedef {{result: Grade, frames: Frame[]}} Judgement
+ * @typedef {"right" | "solved" | "noCheck" | "escapes" | "tooSlow"} Grade
+ */
+
+/**
+ * What the server sends unasked. `game` is left out when only the node has changed.
+ * @typedef {{type: "position", game?: Game, node: number, view: View}
+ *   | {type: "analysis"} & Analysis
+ *   | {type: "review", done: number, total: number, node: number, score: Score}
+ *   | {type: "reviewEnded"}
+ *   | {type: "deleted"}
+ *   | {type: "problem", problem: Problem}} Push
+ */
+
+/**
+ * @typedef {"takeBack" | "resign" | "declare" | "abandon" | "promote" | "remove"} Command
+ * @typedef {{type: Command} | {type: "play", turns: string[]} | {type: "comment", text: string}} Edit
+ */
+
+/**
+ * Each request's arguments and answer. A search that is cut short answers null.
+ * @typedef {{
+ *   library: [{}, Summary[]],
+ *   create: [{settings: Settings, date: string}, number],
+ *   delete: [{game: number}, null],
+ *   position: [{text: string}, View],
+ *   open: [{game: number, turns: string[]}, null],
+ *   close: [{}, null],
+ *   goto: [{node: number}, null],
+ *   edit: [{revision: number, node: number, edit: Edit}, null],
+ *   pause: [{}, null],
+ *   resume: [{}, null],
+ *   analyse: [{lines: number}, null],
+ *   hint: [{}, Step | null],
+ *   mate: [{}, MateAnswer | null],
+ *   review: [{nodes: number, language: string}, null],
+ *   stopReview: [{}, null],
+ *   puzzles: [{}, Puzzle[]],
+ *   puzzle: [{puzzle: string}, View],
+ *   attempt: [{puzzle: string, turns: string[]}, Judgement | null],
+ *   solution: [{puzzle: string}, Frame[]],
+ * }} Requests
+ */
+
+export {};

@@ -1,0 +1,105 @@
+// The connection to the server. It reconnects by itself, since the server may be restarted.
+
+/** @import {Problem, Push, Requests, Settings} from "./protocol.js" */
+
+const RETRY_MS = 700;
+/** The server enforces these; checking first gives a better message. */
+const MAX_MESSAGE_BYTES = 256 * 1024;
+const MAX_UPLOAD_BYTES = 8 * 1024 * 1024;
+export const MAX_COMMENT_CHARS = 50_000;
+
+/** The server's reason for not doing something. */
+export class Refusal extends Error {
+  /** @param {Partial<Problem> & {code: string}} problem */
+  constructor(problem) {
+    super(problem.detail ?? problem.code);
+    /** @type {Problem} */
+    this.problem = { kind: null, detail: "", ...problem };
+  }
+}
+
+class Server {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #nextId = 1;
+  /** @type {Map<number, {resolve: (value: never) => void, reject: (error: Refusal) => void}>} */
+  #waiting = new Map();
+  /** @type {(push: Push) => void} */
+  onPush = () => {};
+
+  /** @param {{opened: () => void, closed: () => void}} listener */
+  connect(listener) {
+    const socket = new WebSocket(`ws://${location.host}/socket`);
+    socket.addEventListener("open", () => {
+      this.#socket = socket;
+      listener.opened();
+    });
+    socket.addEventListener("message", (event) => this.#receive(event.data));
+    socket.addEventListener("close", () => {
+      this.#socket = null;
+      for (const { reject } of this.#waiting.values()) reject(new Refusal({ code: "offline" }));
+      this.#waiting.clear();
+      listener.closed();
+      setTimeout(() => this.connect(listener), RETRY_MS);
+    });
+  }
+
+  /**
+   * @template {keyof Requests} Type
+   * @param {Type} type @param {Requests[Type][0]} details
+   * @returns {Promise<Requests[Type][1]>}
+   */
+  ask(type, details) {
+    return new Promise((resolve, reject) => {
+      if (!this.#socket) throw new Refusal({ code: "offline" });
+      const id = this.#nextId++;
+      const message = JSON.stringify({ id, request: { type, ...details } });
+      if (new TextEncoder().encode(message).length > MAX_MESSAGE_BYTES)
+        throw new Refusal({ code: "tooLarge" });
+      this.#waiting.set(id, { resolve, reject });
+      this.#socket.send(message);
+    });
+  }
+
+  /** @param {string} data */
+  #receive(data) {
+    const message = JSON.parse(data);
+    if (message.type !== "reply") return this.onPush(message);
+    const waiter = this.#waiting.get(message.id);
+    this.#waiting.delete(message.id);
+    if (message.problem) waiter?.reject(new Refusal(message.problem));
+    else waiter?.resolve(/** @type {never} */ (message.value));
+  }
+}
+
+export const server = new Server();
+
+/** Starts a game, dated by this browser's clock. @param {Settings} settings */
+export function createGame(settings) {
+  const date = new Date().toLocaleString("ja", { dateStyle: "short", timeStyle: "medium" });
+  return server.ask("create", { settings, date });
+}
+
+/** @param {string} path @param {RequestInit} options */
+async function transfer(path, options = {}) {
+  const response = await fetch(path, options).catch(() => {
+    throw new Refusal({ code: "offline" });
+  });
+  if (!response.ok) throw new Refusal(await response.json());
+  return response;
+}
+
+/** Adds the games in a file to the library. @param {Blob} body @returns {Promise<{games: number[], warnings: string[]}>} */
+export async function upload(body) {
+  if (body.size > MAX_UPLOAD_BYTES) throw new Refusal({ code: "tooLarge" });
+  return (await transfer("/games", { method: "POST", body })).json();
+}
+
+/** @param {number} game @param {number} node For formats that hold one position. @param {string} format */
+export async function download(game, node, format) {
+  const response = await transfer(`/games/${game}/${node}/${format}`);
+  return {
+    file: await response.blob(),
+    leftOut: response.headers.get("left-out")?.split(" ") ?? [],
+  };
+}
