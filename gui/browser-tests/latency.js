@@ -2,7 +2,7 @@
 
 import { launchBrowser, Program, Tab } from "./harness.js";
 
-const ROUNDS = 3;
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const REST_MS = 200;
 const MOVES =
   "7g7f 3c3d 2g2f 4c4d 3i4h 8b4b 5i6h 5a6b 6h7h 6b7b 5g5f 7b8b 4i5h 7a7b 9g9f 9c9d 2f2e 2b3c 3g3f 3a3b".split(

@@ -1,6 +1,6 @@
 // Everything that a stream would show: the board, both players, and what is going on.
 
-/** @import {Both, Color, Kind, Score, Setup} from "../protocol.js" */
+/** @import {Both, Color, Score, Setup} from "../protocol.js" */
 /** @import {Child} from "../dom.js" */
 
 import { fill, html } from "../dom.js";
@@ -129,11 +129,10 @@ export class Stage {
     );
   }
 
-  /** Calls a freeze out across the board, as players do aloud. @param {Kind} kind */
-  announce(kind) {
+  /** Calls something out across the board. @param {"freeze" | "final" | "alarm"} tone @param {Child[]} words */
+  announce(tone, ...words) {
     this.board.element.querySelector(".call")?.remove();
-    const words = [icon("snow"), text.call(text.kind[kind]), icon("snow")];
-    const call = html("div", { class: "call", "aria-hidden": "true" }, ...words);
+    const call = html("div", { class: `call ${tone}`, "aria-hidden": "true" }, ...words);
     call.addEventListener("animationend", () => call.remove());
     this.board.element.append(call);
   }

@@ -3,6 +3,7 @@
 /** @import {Both, Kind, Piece, Step, View} from "../protocol.js" */
 
 import { button, html } from "../dom.js";
+import { icon } from "../icons.js";
 import { text } from "../language.js";
 import { hush, report, tell } from "../notice.js";
 import { Refusal } from "../server.js";
@@ -64,7 +65,7 @@ export class Table {
     this.#dragged = "";
     sound("move");
     if (!step.freeze) return;
-    this.stage.announce(step.freeze);
+    this.stage.announce("freeze", icon("snow"), text.call(text.kind[step.freeze]), icon("snow"));
     sound("freeze");
   }
 

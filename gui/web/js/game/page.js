@@ -176,7 +176,10 @@ export class GamePage {
     this.#show(this.#shown);
     const { parent, step, ending } = nodeAt(game, node);
     if (step && !ending?.foul && parent === before?.node) this.#table.perform(step);
-    if (before?.game.contest?.state === "running" && game.contest?.state === "over") sound("end");
+    if (ending && before?.game.contest?.state === "running" && game.contest?.state === "over") {
+      this.#stage.announce("final", endingText(ending).result);
+      sound("end");
+    }
   }
 
   /** @param {Game} game */

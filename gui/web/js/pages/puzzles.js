@@ -97,7 +97,10 @@ export class PuzzlePage {
     const answer = await server.ask("attempt", { puzzle: this.#id, turns });
     if (!answer || round !== this.#round) return;
     if (!(await this.#replay(answer.frames, REPLY_MS, answer.result))) return;
-    if (answer.result === "solved") sound("end");
+    if (answer.result === "solved") {
+      this.#table.stage.announce("final", text.solved);
+      sound("end");
+    } else if (answer.result !== "right") this.#table.stage.announce("alarm", text.wrong);
     this.#puzzles = await server.ask("puzzles", {});
     this.#showIndex();
   }
