@@ -35,7 +35,7 @@ pub fn with_unlisted_pieces(position: &Position) -> Position {
         let hand = &mut setup.hands[(!attacker).index()];
         *hand = hand.with(kind, rest);
     }
-    Position::from_setup(&setup).expect("it has exactly one set")
+    Position::from_irregular_setup(&setup).expect("it has exactly one set")
 }
 
 /// The outcome of [`check`].

@@ -16,6 +16,8 @@ use std::collections::HashMap;
 
 use tsurara_engine::{Kind, Move, MoveList, Position, Selection, Turn};
 
+use crate::{Puzzle, Theme};
+
 /// The search needed more nodes than it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the position is too rich for an exhaustive search")]
@@ -66,6 +68,33 @@ impl Exhaustive {
             }
         }
         Ok(None)
+    }
+
+    /// Whether `puzzle` is as it says: its solution is a shortest mate against a longest defence,
+    /// no other move is as quick at any turn, and it needs a freeze exactly if it has that theme.
+    pub fn confirms(&mut self, puzzle: &Puzzle) -> Result<bool, OutOfNodes> {
+        let mut position = puzzle.position.clone();
+        for (pair, left) in puzzle
+            .solution
+            .chunks(2)
+            .zip((1..=puzzle.plies()).rev().step_by(2))
+        {
+            let agrees = self.shortest(&position, left)?.is_some_and(|truth| {
+                truth.plies == left
+                    && truth.first_turns.contains(&pair[0])
+                    && truth.first_turns.iter().all(|turn| turn.mv == pair[0].mv)
+            });
+            if !agrees || pair.iter().any(|&turn| position.try_play(turn).is_err()) {
+                return Ok(false);
+            }
+        }
+        let mut freezes = puzzle.position.freezes();
+        freezes[puzzle.position.side_to_move()] = 0;
+        let unarmed = self.shortest(
+            &puzzle.position.clone().with_freezes(freezes),
+            puzzle.plies(),
+        )?;
+        Ok(unarmed.is_none() == puzzle.themes.contains(&Theme::NeedsFreeze))
     }
 
     /// Whether it is mate within `plies`, counting `turn`. The attacker moves when they are odd.

@@ -97,6 +97,8 @@ pub fn remove_duplicates(puzzles: &mut Vec<Puzzle>) {
 
 fn examine(solver: &mut Solver, position: &Position, criteria: &Criteria) -> Option<Puzzle> {
     checks(position).next()?;
+    // A joke diagram, with doubled pawns, could not be read back from its SFEN.
+    Position::from_setup(&position.to_setup()).ok()?;
     let game = Game::new(symmetry::with_sente_to_move(position));
     let limits = Limits::default().with_nodes(criteria.nodes.saturating_mul(PROOF_FACTOR));
     let mut search = Search::new(solver, &game, &limits);

@@ -10,6 +10,8 @@ use crate::symmetry;
 
 /// The version of the JSON Lines form.
 const VERSION: u32 = 1;
+const MAX_ID_BYTES: usize = 64;
+const MAX_GRADE: u8 = 5;
 
 /// Something that happens in a puzzle's solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,6 +70,9 @@ pub enum PuzzleError {
     /// The position is impossible, or the solution breaks a rule.
     #[error(transparent)]
     Game(#[from] GameTextError),
+    /// The id is not a few letters and digits, which a file name needs, or the grade is not 1 to 5.
+    #[error("the puzzle's {0} is out of range")]
+    Field(&'static str),
     /// The solution is legal but is no mate by the side to move.
     #[error("the solution does not end in mate")]
     NoMate,
@@ -134,6 +139,12 @@ impl Puzzle {
             return Err(PuzzleError::Version(version));
         }
         let stored: Stored = serde_json::from_str(line)?;
+        let plain = stored.id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if !plain || !(1..=MAX_ID_BYTES).contains(&stored.id.len()) {
+            return Err(PuzzleError::Field("id"));
+        } else if !(1..=MAX_GRADE).contains(&stored.grade) {
+            return Err(PuzzleError::Field("grade"));
+        }
         let game: Game = format!("{} moves {}", stored.sfen, stored.solution.join(" ")).parse()?;
         let end = game.position();
         if game.turns().len().is_multiple_of(2) || !end.in_check() || end.has_legal_turn() {

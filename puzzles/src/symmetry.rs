@@ -46,7 +46,7 @@ fn rearranged(position: &Position, source: impl Fn(Square) -> Square) -> Setup {
 }
 
 fn valid(setup: &Setup) -> Position {
-    Position::from_setup(setup).expect("the rules are symmetric")
+    Position::from_irregular_setup(setup).expect("the rules are symmetric")
 }
 
 #[cfg(test)]

@@ -1,14 +1,12 @@
-//! Listing a node's children and finding out what is known of each.
+//! Listing a node's children.
 
-use tsurara_engine::{Kind, Move, Piece, Selection, Square, attacks};
+use tsurara_engine::{Bitboard, Kind, Move, Piece, Selection, Square, attacks};
 
-use super::estimate::Surroundings;
 use super::keys;
-use super::node::{Child, Manner, Numbers, Role, WAITING};
-use super::path::{Recurrence, Reliance};
+use super::look_up::{Scan, Sources};
+use super::node::{Child, Manner, Role, WAITING};
+use super::path::Reliance;
 use super::search::{Frame, Search};
-use super::stock::{ANY_SPAN, Field, Stock};
-use super::table::Probe;
 
 /// Interpositions are tried cheapest first: what refutes one then mostly refutes the rest.
 const DROP_ORDER: [Kind; 7] = [
@@ -20,16 +18,6 @@ const DROP_ORDER: [Kind; 7] = [
     Kind::Bishop,
     Kind::Rook,
 ];
-
-/// Above this, a number is taken to count the same leaves several times.
-const INFLATED: u32 = 1000;
-
-/// What the look-ups of one node's children share.
-#[derive(Default)]
-struct Scan {
-    surroundings: Option<Surroundings>,
-    cyclic: bool,
-}
 
 impl Search<'_> {
     /// Appends the children of `frame`, the present position. Returns whether one of them has
@@ -43,7 +31,7 @@ impl Search<'_> {
             Role::Attacker => self.list_checks(frame),
             Role::Defender => self.list_evasions(frame, king),
         }
-        let mut scan = Scan::default();
+        let mut scan = Scan::new(self, king);
         for index in frame.first..self.children.len() {
             if !self.children[index].waiting || self.children[index - 1].is_lost() {
                 self.activate(frame, index, &mut scan);
@@ -54,7 +42,10 @@ impl Search<'_> {
 
     /// Ends the wait of the children from `start`, as far as one that is not lost already.
     pub(super) fn wake(&mut self, frame: &Frame, start: usize) {
-        let mut scan = Scan::default();
+        let Some(king) = self.position.king(!self.attacker) else {
+            return;
+        };
+        let mut scan = Scan::new(self, king);
         for index in start..self.children.len() {
             if !self.children[index].waiting || !self.children[index - 1].is_lost() {
                 break;
@@ -65,80 +56,14 @@ impl Search<'_> {
 
     #[inline(always)]
     fn activate(&mut self, frame: &Frame, index: usize, scan: &mut Scan) {
-        let mut child = self.children[index];
+        let sources = Sources {
+            table: self.table,
+            path: self.path,
+            position: &self.position,
+        };
+        let child = &mut self.children[index];
         child.waiting = false;
-        child.odds = self.look_up(frame, &mut child, scan).seen_by(frame.role);
-        child.overlaps = child.odds.loss > INFLATED;
-        self.children[index] = child;
-    }
-
-    #[inline(always)]
-    fn look_up(&self, frame: &Frame, child: &mut Child, scan: &mut Scan) -> Numbers {
-        let mut repetition = None;
-        let recurrence = self.path.recurrence(child.board, child.key, child.stock);
-        child.stock = recurrence.restrict(child.stock);
-        match recurrence {
-            Recurrence::No | Recurrence::Lap(_) => {}
-            Recurrence::Pointless(reliance) => repetition = Some(reliance),
-            Recurrence::Fourth(reliance) => return refute(child, reliance),
-        }
-        if child.stock.span() == 0 && !self.may_dismiss(child, frame.role) {
-            child.stock = Stock::MOST.with(Field::SPAN, 0);
-            return Numbers::DISPROVED;
-        }
-        match (self.table.probe(child.key, child.stock), repetition) {
-            (Probe::Proved(stock), _) => {
-                child.stock = stock;
-                Numbers::PROVED
-            }
-            (Probe::Disproved(stock), _) => {
-                child.stock = stock;
-                Numbers::DISPROVED
-            }
-            (_, Some(reliance)) => refute(child, reliance),
-            _ if self.is_too_deep() => refute(child, Reliance::abandoned(frame.depth)),
-            (
-                Probe::Seen {
-                    numbers,
-                    depth,
-                    looped,
-                },
-                None,
-            ) => {
-                if looped && let Some(reliance) = self.path.recall(child.key, child.stock) {
-                    child.reliance = reliance;
-                    return Numbers::DISPROVED;
-                }
-                scan.cyclic |= depth < frame.depth;
-                numbers
-            }
-            (Probe::New(floor), None) => {
-                let Some(king) = self.position.king(!self.attacker) else {
-                    return Numbers::DISPROVED;
-                };
-                child.fresh = true;
-                let guess = scan
-                    .surroundings
-                    .get_or_insert_with(
-                        #[inline(always)]
-                        || Surroundings::new(&self.position, self.attacker, king),
-                    )
-                    .estimate(&self.position, child, frame.role);
-                Numbers {
-                    proof: guess.proof.max(floor.proof),
-                    disproof: guess.disproof.max(floor.disproof),
-                }
-            }
-        }
-    }
-
-    /// Whether `child` is an interposition that may be futile.
-    #[inline(always)]
-    pub(super) fn may_dismiss(&self, child: &Child, role: Role) -> bool {
-        self.omits_futile
-            && role == Role::Defender
-            && child.manner == Manner::Bare
-            && child.mv.from().is_none()
+        child.odds = scan.look_up(&sources, frame, child).seen_by(frame.role);
     }
 
     #[inline(always)]
@@ -184,33 +109,48 @@ impl Search<'_> {
             .iter()
             .take_while(|mv| mv.from().is_some())
             .count();
-        self.moves[steps..].sort_unstable_by_key(|mv| {
-            let to = mv.to();
-            let distance = to
-                .file()
-                .abs_diff(king.file())
-                .max(to.rank().abs_diff(king.rank()));
-            (
-                distance,
-                DROP_ORDER
-                    .iter()
-                    .position(|&kind| mv.dropped() == Some(kind)),
-            )
-        });
+        let mut drops = [Bitboard::EMPTY; DROP_ORDER.len()];
+        for &mv in &self.moves[steps..] {
+            drops[mv.dropped().map_or(0, Kind::index)] |= Bitboard::of(mv.to());
+        }
         self.add_evasions(frame, steps, Manner::Bare);
+        self.add_drops(frame, &drops, king, Manner::Bare);
         if self.position.can_freeze() {
             self.add_evasions(frame, steps, Manner::Freezing);
+            self.add_drops(frame, &drops, king, Manner::Freezing);
             self.add_mating_pawn_drop(frame);
         }
     }
 
     #[inline(always)]
-    fn add_evasions(&mut self, frame: &Frame, steps: usize, manner: Manner) {
-        for index in 0..self.moves.len() {
-            let mv = self.moves[index];
-            // Under an open freeze each kind counts apart, so none may wait for another.
-            let waiting = index > steps && !frame.open && self.moves[index - 1].to() == mv.to();
-            self.add_child(frame, mv, manner, waiting);
+    fn add_evasions(&mut self, frame: &Frame, count: usize, manner: Manner) {
+        for index in 0..count {
+            self.add(frame, self.moves[index], manner);
+        }
+    }
+
+    /// Adds the interpositions, given by kind, from the king outwards. Each waits for the last.
+    #[inline(always)]
+    fn add_drops(&mut self, frame: &Frame, drops: &[Bitboard], king: Square, manner: Manner) {
+        let mut squares = drops
+            .iter()
+            .fold(Bitboard::EMPTY, |all, &squares| all | squares);
+        let mut waiting = false;
+        while let Some(first) = squares.first() {
+            // The squares lie on one line, so the nearest is at one end.
+            let to = if first > king {
+                first
+            } else {
+                squares.into_iter().last().unwrap_or(first)
+            };
+            squares ^= Bitboard::of(to);
+            for kind in DROP_ORDER {
+                if drops[kind.index()].has(to) {
+                    self.add_child(frame, Move::drop(kind, to), manner, waiting);
+                    // Under an open freeze each kind counts apart, so none may wait for another.
+                    waiting = !frame.open;
+                }
+            }
         }
     }
 
@@ -260,23 +200,18 @@ impl Search<'_> {
             moved,
             captured: captured.map(|piece| piece.kind),
             waiting: false,
-            overlaps: false,
+            dismissible: self.omits_futile
+                && frame.role == Role::Defender
+                && manner == Manner::Bare
+                && mv.from().is_none(),
             fresh: false,
         };
         child.stock = child.stock_after(frame.stock, frame.role);
         if manner == Manner::Freezing {
             child.key ^= keys::OPEN_FREEZE;
-        } else if self.may_dismiss(&child, frame.role) {
+        } else if child.dismissible {
             child.key ^= keys::interposed(to);
         }
         child
     }
-}
-
-/// Disproves `child` by a repetition, which more plies would not mend.
-#[inline(always)]
-fn refute(child: &mut Child, reliance: Reliance) -> Numbers {
-    child.reliance = reliance;
-    child.stock = child.stock.with(Field::SPAN, ANY_SPAN);
-    Numbers::DISPROVED
 }

@@ -14,6 +14,9 @@ use super::{Goal, Mate, Verdict};
 /// Mates up to this span are sought directly, since a first proof can be far too long.
 const SHORT_SPAN: u32 = 8;
 
+/// The nodes spent on each interposition of a line that is not proved shortest.
+const FUTILITY_NODES: u64 = 5_000;
+
 /// Hears of each better mate, and of the nodes spent so far.
 type Report<'a> = &'a mut dyn FnMut(&Mate, u64);
 
@@ -193,21 +196,49 @@ impl Search<'_> {
             )
         });
         if precision == Precision::Exact {
-            let longest = evasions
+            for child in evasions
                 .iter()
-                .take_while(|child| child.stock.span() == span - 1);
-            for child in longest {
+                .take_while(|child| child.stock.span() == span - 1)
+            {
                 let (mated_sooner, turn) = match span - 1 {
                     ..=2 => (false, self.name(child)?),
                     span => self.try_move(child.mv, child.manner, span - 2)?,
                 };
-                if !mated_sooner {
+                if !mated_sooner && !self.is_futile(child, span)? {
                     return Ok(Some((turn, span - 1)));
                 }
             }
         }
-        let longest = evasions.first().ok_or(Stopped)?;
-        Ok(Some((self.name(longest)?, longest.stock.span())))
+        let other = evasions.iter().find(|child| !child.dismissible);
+        let span_without_drops = other.map_or(MATED, |child| child.stock.span() + 1);
+        for child in &evasions {
+            if self.within_nodes(FUTILITY_NODES, |search| {
+                search.is_futile(child, span_without_drops)
+            }) != Ok(true)
+            {
+                return Ok(Some((self.name(child)?, child.stock.span())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether `evasion` is a drop that the checker takes, to mate within `span` without it.
+    fn is_futile(&mut self, evasion: &Child, span: u32) -> Result<bool, Stopped> {
+        if !evasion.dismissible {
+            return Ok(false);
+        }
+        self.play_as(evasion.mv, Manner::Bare);
+        // With no span, the dismissals are the only children.
+        let futile = self.decide(0).and_then(|_| {
+            for capture in self.children.clone() {
+                if self.try_move(capture.mv, Manner::Dismissing, span)?.0 {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        });
+        self.take_back();
+        futile
     }
 
     /// The turn of a proved evasion: a freeze takes away the attacker's quickest kind.

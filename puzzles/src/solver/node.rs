@@ -10,6 +10,12 @@ pub(super) const INFINITE: u32 = u32::MAX;
 /// Sums stop here, well short of [`INFINITE`].
 const MAX_FINITE: u64 = 1 << 31;
 
+/// Transpositions make sums count the same leaves many times, the more so the larger they are.
+/// So the parts of children's numbers above this are not summed: only the greatest counts.
+const INFLATED: u32 = 100_000;
+/// How far past the runner-up a child is always searched.
+const PATIENCE: u32 = 13;
+
 /// Estimates of the work left to prove and to disprove a node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Numbers {
@@ -116,13 +122,22 @@ pub(super) struct Child {
     pub(super) captured: Option<Kind>,
     /// Left out until the child before it has failed, as it is likely to fail the same way.
     pub(super) waiting: bool,
-    /// Its subtree probably overlaps that of a sibling, so their numbers are not summed.
-    pub(super) overlaps: bool,
+    /// An interposition that may turn out futile.
+    pub(super) dismissible: bool,
     /// It has never been searched.
     pub(super) fresh: bool,
 }
 
 impl Child {
+    /// The kind that stands on the destination afterwards.
+    #[inline(always)]
+    pub(super) fn placed(&self) -> Kind {
+        self.moved
+            .promoted()
+            .filter(|_| self.mv.promotes())
+            .unwrap_or(self.moved)
+    }
+
     /// The stock after this move, given the one before it.
     #[inline(always)]
     pub(super) fn stock_after(&self, mut stock: Stock, role: Role) -> Stock {
@@ -195,7 +210,7 @@ pub(super) struct Summary {
     pub(super) best: usize,
     /// The win number at which another child takes over.
     runner_up: u32,
-    /// The greatest loss number among overlapping children.
+    /// The most by which a child's loss number exceeds [`INFLATED`].
     overlap: u32,
     /// Under an open freeze, the kind that the opponent does best to name.
     pub(super) excused: Option<Kind>,
@@ -238,8 +253,8 @@ impl Summary {
             runner_up = runner_up.min(win.max(least));
             best = if win < least { index } else { best };
             least = least.min(win);
-            sum += u64::from(if child.overlaps { loss.min(1) } else { loss });
-            overlap = overlap.max(if child.overlaps { loss } else { 0 });
+            sum += u64::from(loss.min(INFLATED));
+            overlap = overlap.max(loss.saturating_sub(INFLATED));
         }
         let loss = if least == 0 {
             INFINITE
@@ -259,15 +274,18 @@ impl Summary {
     #[inline(always)]
     pub(super) fn limits_for(&self, best: &Child, limits: Odds) -> Odds {
         // Staying a little past the runner-up saves switching back and forth: the 1 + ε trick.
-        let switch = self.runner_up.saturating_add(self.runner_up / 4 + 1);
-        let share = if best.overlaps {
-            self.overlap
-        } else {
-            best.odds.loss
+        let switch = self.runner_up.saturating_add(self.runner_up / 4 + PATIENCE);
+        let slack = limits.loss - self.odds.loss;
+        // Beyond `INFLATED`, the child adds nothing until it overtakes the greatest of its siblings.
+        let loss = match slack.saturating_add(best.odds.loss) {
+            loss if loss > INFLATED => {
+                slack.saturating_add(best.odds.loss.min(INFLATED) + self.overlap)
+            }
+            loss => loss,
         };
         Odds {
             win: switch.min((limits.win - self.odds.win).saturating_add(best.odds.win)),
-            loss: (limits.loss - self.odds.loss).saturating_add(share),
+            loss,
         }
     }
 }

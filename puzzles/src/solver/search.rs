@@ -206,7 +206,8 @@ impl<'a> Search<'a> {
         let (ours, theirs) = (self.attacker.index(), (!self.attacker).index());
         setup.hands[ours] = setup.hands[ours].with(kind, setup.hands[ours].count(kind) - 1);
         setup.hands[theirs] = setup.hands[theirs].with(kind, setup.hands[theirs].count(kind) + 1);
-        self.position = Position::from_setup(&setup).expect("only a piece in hand has moved");
+        self.position =
+            Position::from_irregular_setup(&setup).expect("only a piece in hand has moved");
         Retreat::Restore
     }
 
@@ -224,9 +225,7 @@ impl<'a> Search<'a> {
             },
             depth: parent.depth + 1,
             open: self.position.has_open_freeze(),
-            interposed: self
-                .may_dismiss(child, parent.role)
-                .then_some(child.mv.to()),
+            interposed: child.dismissible.then_some(child.mv.to()),
             first: self.children.len(),
             nodes_before: self.budget.nodes(),
             ..parent

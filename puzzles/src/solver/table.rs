@@ -7,7 +7,7 @@
 use tsurara_engine::cpu;
 
 use super::budget::{Budget, Stopped};
-use super::hints;
+
 use super::node::{INFINITE, Numbers};
 use super::stock::Stock;
 
@@ -63,7 +63,7 @@ pub(super) enum Probe {
     Proved(Stock),
     /// No mate, even with this stock.
     Disproved(Stock),
-    /// Searched without a result.
+    /// Searched without a result. The numbers are raised to the bounds that other stocks give.
     Seen {
         numbers: Numbers,
         depth: u16,
@@ -102,7 +102,7 @@ impl Table {
         while entries.try_reserve_exact(slots).is_err() && slots > 2 * (MIN_HOMES + TAIL) {
             slots /= 2;
         }
-        hints::prefer_huge(&mut entries);
+        cpu::prefer_huge_pages(entries.spare_capacity_mut());
         Self {
             entries,
             max_homes: slots - TAIL,
@@ -179,7 +179,7 @@ impl Table {
         match (proof, seen) {
             (Some(stock), _) => Probe::Proved(stock),
             (None, Some(entry)) => Probe::Seen {
-                numbers: entry.numbers,
+                numbers: floor,
                 depth: entry.depth,
                 looped: entry.looped,
             },

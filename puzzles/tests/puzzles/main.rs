@@ -1,4 +1,6 @@
 //! Tests of the library through its public interface.
 
 mod common;
+mod composing;
+mod shipped;
 mod solver;

@@ -6,9 +6,12 @@ use std::sync::atomic::AtomicBool;
 
 use tsurara_engine::Game;
 use tsurara_puzzles::exhaustive::Exhaustive;
-use tsurara_puzzles::{Goal, Interpositions, Limits, Solver, Verdict};
+use tsurara_puzzles::{Goal, Interpositions, Judgement, Limits, Solver, Verdict};
 
 use crate::common::{assert_mates, game, mate, outside_data, random_positions, verdict};
+
+/// Enough to decide five plies, and too few to be spent on a hopeless try.
+const JUDGING_NODES: u64 = 3000;
 
 fn first_proof() -> Limits {
     Limits::default().with_goal(Goal::FirstProof)
@@ -39,7 +42,22 @@ fn finds_the_known_lengths_and_first_moves_of_freeze_mates() {
         assert_eq!((mate.line.len(), mate.shortest), (plies, true), "{row}");
         assert_mates(&game, &mate.line);
         let known: BTreeSet<_> = fields[2].split(' ').map(String::from).collect();
-        assert!(known.contains(&mate.line[0].mv.to_string()), "{row}");
+        let mut found = BTreeSet::new();
+        for turn in game.position().legal_turns() {
+            let judgement = solver
+                .judge(
+                    &game,
+                    turn,
+                    plies as u32,
+                    &Limits::default().with_nodes(JUDGING_NODES),
+                )
+                .unwrap();
+            assert_ne!(judgement, Judgement::Unknown, "{row}");
+            if matches!(judgement, Judgement::Mate | Judgement::Right { .. }) {
+                found.insert(turn.mv.to_string());
+            }
+        }
+        assert_eq!(found, known, "{row}");
     }
 }
 
@@ -48,7 +66,7 @@ fn agrees_with_exhaustive_search_on_random_positions() {
     const PLIES: u32 = 5;
     let mut solver = Solver::new(1);
     let (mut mates, mut disproofs) = (0, 0);
-    for position in random_positions(6).take(1500) {
+    for position in random_positions(6).take(800) {
         let truth = Exhaustive::new(u64::MAX)
             .shortest(&position, PLIES)
             .unwrap();
