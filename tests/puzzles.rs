@@ -62,7 +62,7 @@ fn mate_prints_each_verdict() {
     );
     assert_has(
         &stdout(&["mate", PAWN_DROP, "--notation", "ja"], ""),
-        &["▲１二歩+F"],
+        &["▲１二歩打+F"],
     );
     assert!(stdout(&["mate", PAWN_DROP, "--freezes", "z0Z0"], "").starts_with("no mate,"));
     assert!(stdout(&["mate", CLASSIC, "--max-plies", "1"], "").starts_with("no mate within 1,"));
@@ -97,7 +97,7 @@ fn mate_reads_tables_and_records() {
         &["mate in 1", "S*4b"],
     );
     let game = "フリーズ回数：先手3 後手3\n▲76歩 △34歩 ▲22角成 △42玉";
-    assert_has(&stdout(&["mate", "-"], game), &["mate in 1"]);
+    assert_has(&stdout(&["mate", "-"], game), &["mate in 3", "B*3czK"]);
 }
 
 #[test]

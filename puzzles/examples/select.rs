@@ -1,4 +1,4 @@
-//! Picks the puzzles that ship from mined ones: `select < mined.jsonl > data/puzzles.jsonl`.
+//! Picks the puzzles that ship from mined ones: `select < mined.jsonl > chosen.jsonl`.
 //!
 //! It keeps those that need a freeze and that exhaustive search confirms, in the order given.
 

@@ -13,7 +13,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use tsurara_engine::{Color, Freezes, Game, Move, Position, Turn};
+use tsurara_engine::{Color, Freezes, Game, Kind, Move, Position, Turn};
 
 use crate::solver::{Search, Stopped, checks};
 use crate::{Goal, Limits, Puzzle, Solver, Theme, Verdict, symmetry};
@@ -34,6 +34,8 @@ pub struct Criteria {
     pub plies: RangeInclusive<u32>,
     /// A theme that every puzzle must have.
     pub theme: Option<Theme>,
+    /// The counts to try every position with, in place of the game's own.
+    pub freezes: Option<Freezes>,
     /// The nodes spent on a first look at each position.
     pub nodes: u64,
 }
@@ -43,6 +45,7 @@ impl Default for Criteria {
         Self {
             plies: 1..=11,
             theme: None,
+            freezes: None,
             nodes: 3_000,
         }
     }
@@ -64,7 +67,10 @@ pub fn mine(solver: &mut Solver, game: &Game, criteria: &Criteria) -> Vec<Find> 
     let mut finds = Vec::new();
     let mut position = game.start().clone();
     for ply in 0..=game.turns().len() {
-        finds.extend(examine(solver, &position, criteria).map(|puzzle| Find { puzzle, ply }));
+        let posed = position
+            .clone()
+            .with_freezes(criteria.freezes.unwrap_or(position.freezes()));
+        finds.extend(examine(solver, &posed, criteria).map(|puzzle| Find { puzzle, ply }));
         if let Some(&turn) = game.turns().get(ply) {
             position.play_unchecked(turn);
         }
@@ -173,7 +179,7 @@ fn describe(position: &Position, line: &[Turn]) -> (Vec<Theme>, f64) {
     for (ply, &turn) in line.iter().enumerate() {
         if ply % 2 == 0 {
             difficulty += (checks(&position).count() as f64).log2();
-            if position.mating_pawn_drop() == Some(turn.mv) {
+            if ply + 1 == line.len() && turn.mv.dropped() == Some(Kind::Pawn) {
                 themes.push(Theme::PawnDropMate);
             }
         } else {

@@ -20,7 +20,7 @@ const MAX_GRADE: u8 = 5;
 pub enum Theme {
     /// Without its freezes the attacker has no mate as short.
     NeedsFreeze,
-    /// The mate is a pawn drop that only the freeze makes legal.
+    /// The last move is a pawn drop, which may mate only with a freeze.
     PawnDropMate,
     /// The longest defence spends a freeze.
     DefenderFreezes,

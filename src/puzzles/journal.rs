@@ -54,10 +54,7 @@ impl Journal {
             Ok((file, bytes))
         };
         let (file, bytes) = open().with_context(|| format!("cannot open {}", path.display()))?;
-        let criteria = format!(
-            "{:?} {:?} {}",
-            criteria.plies, criteria.theme, criteria.nodes
-        );
+        let criteria = format!("{criteria:?}");
         let read = |line: &[u8]| {
             let entry: Entry = serde_json::from_slice(line).ok()?;
             let finds = entry

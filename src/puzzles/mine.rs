@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde::Serialize;
-use tsurara_engine::Game;
+use tsurara_engine::{Freezes, Game};
 use tsurara_kifu::Format;
 use tsurara_puzzles::mine::{self, Criteria};
 use tsurara_puzzles::{Puzzle, Solver, Theme};
@@ -39,6 +39,9 @@ pub(super) struct Args {
     /// Keep only mates that the attacker cannot match without freezes
     #[arg(long)]
     needs_freeze: bool,
+    /// Try every position with these freezes left, gote's first, in place of the game's own
+    #[arg(long, value_name = "z1Z1")]
+    freezes: Option<Freezes>,
     /// Nodes for a first look at each position
     #[arg(long, value_name = "N", default_value_t = Criteria::default().nodes)]
     nodes: u64,
@@ -66,6 +69,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut criteria = Criteria::default();
     criteria.plies = args.min_plies..=args.max_plies;
     criteria.theme = args.needs_freeze.then_some(Theme::NeedsFreeze);
+    criteria.freezes = args.freezes;
     criteria.nodes = args.nodes;
 
     let games = read_games(args)?;

@@ -110,6 +110,14 @@ fn the_miner_keeps_single_solutions_and_turns_them_to_sente() {
     assert_eq!(puzzle.solution[0].mv.to_string(), "P*1b");
     assert_eq!(puzzle.themes, [Theme::NeedsFreeze, Theme::PawnDropMate]);
 
+    let mut armed = Criteria::default();
+    armed.freezes = "z0Z1".parse().ok();
+    let ordinary = "7nk/9/7K1/9/9/9/9/9/9 b P 1";
+    assert_eq!(
+        (found(ordinary, &any).len(), found(ordinary, &armed).len()),
+        (0, 1)
+    );
+
     let mut freeze_only = Criteria::default();
     freeze_only.theme = Some(Theme::NeedsFreeze);
     let plain = "4k4/9/4P4/9/9/9/9/9/9 b G 1";
