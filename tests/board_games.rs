@@ -257,7 +257,7 @@ fn a_person_loses_over_named_pipes_and_takes_back() {
         .map(|(input, output)| start(folder, &["quoridor", "human", input, output]));
     let lines = [
         "e2 e3 e4 e5 e6 e7 e8 e9 e9",
-        "d1 c1 b1 a1 b1 a1 b1 undo c1 quit",
+        "d1 c1 b1 a1 b1 a1 b1 undo b1 quit",
     ];
     for (person, lines) in people.iter_mut().zip(lines) {
         let typed = lines.replace(' ', "\n") + "\n";

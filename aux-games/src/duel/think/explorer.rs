@@ -6,12 +6,13 @@ use rand_chacha::ChaCha8Rng;
 use tsurara_engine::search::score::{self, MAX_PLY};
 use tsurara_engine::search::{Node, Opening, Plan, Score, SearchGame};
 
+use super::cache::Cache;
 use super::{Coded, Expert, Ranking, Selectivity, Spot, Variety};
 use crate::duel::grid::scatter;
 use crate::duel::{Game, Rules};
 
 /// The most by which [`Variety::Noisy`] moves an evaluation.
-const NOISE: u64 = 4;
+const NOISE: u64 = 1;
 /// A move's surprise is this times its merit's shortfall, plus the logarithm of its rank.
 const SHORTFALL_WEIGHT: f32 = 0.5;
 /// How much more surprise a node of the principal variation tolerates.
@@ -40,6 +41,7 @@ pub(super) struct Explorer<E: Expert> {
     expert: E,
     selectivity: Option<Selectivity>,
     variety: Variety,
+    cache: Cache,
     frames: Vec<Frame<E>>,
     ply: usize,
     root_moves: usize,
@@ -70,6 +72,7 @@ impl<E: Expert> Explorer<E> {
             selectivity: expert.selectivity(),
             expert,
             variety,
+            cache: Cache::new(),
             frames: (0..=MAX_PLY).map(frame).collect(),
             ply: 0,
             root_moves: 0,
@@ -116,7 +119,9 @@ impl<E: Expert> SearchGame for Explorer<E> {
             Variety::Noisy(seed) => scatter(self.key() ^ seed) % (2 * NOISE + 1),
             _ => NOISE,
         };
-        self.expert.evaluate(&mut self.frames[self.ply].spot) + noise as Score - NOISE as Score
+        let Frame { spot, key, .. } = &mut self.frames[self.ply];
+        let score = (self.cache).get_or_insert_with(*key, || self.expert.evaluate(spot));
+        score + noise as Score - NOISE as Score
     }
 
     #[inline(always)]

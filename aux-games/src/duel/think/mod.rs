@@ -4,6 +4,7 @@
 //! and search a move the less the more surprising it would be. [`Explorer`] does that once; a
 //! game's [`Expert`] supplies the knowledge.
 
+mod cache;
 mod explorer;
 mod ranking;
 
@@ -24,7 +25,7 @@ const MAX_HASH_MB: u64 = 64;
 /// A table of a mebibyte serves this many nodes.
 const NODES_A_MEBIBYTE: u64 = 50_000;
 /// A budget gives the root one move for so many nodes, and [`LEAST_ROOT_MOVES`] at any rate.
-const NODES_A_ROOT_MOVE: u64 = 12;
+const NODES_A_ROOT_MOVE: u64 = 5;
 const LEAST_ROOT_MOVES: u64 = 12;
 
 pub(crate) type MoveOf<E> = <<E as Expert>::Position as Rules>::Move;

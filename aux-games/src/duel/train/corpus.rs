@@ -19,11 +19,11 @@ use crate::duel::{BotSpec, Brain, Game, Playable, Prospect, Rules, SetupError, S
 const HEADER: &str = "tsurara self-play 1";
 /// One bot plays this many games in a row, and its table goes with it.
 const GAMES_A_BOT: usize = 25;
-const RANDOM_MOVE_SHARE: f64 = 0.04;
+const RANDOM_MOVE_SHARE: f64 = 0.02;
 /// Longer games are going round in circles, and count as drawn.
 const MAX_PLIES: usize = 160;
 /// How much of a position's target comes from the rest of the game rather than its own search.
-const HINDSIGHT: f32 = 0.7;
+const HINDSIGHT: f32 = 0.88;
 /// One game in this many is kept out of the fit.
 const HELD_OUT: usize = 25;
 
