@@ -17,7 +17,9 @@ from pathlib import Path
 cshogi, KIF, CSA = (importlib.import_module(f"cshogi{name}") for name in ("", ".KIF", ".CSA"))
 
 FILES = 10_000
-ROUNDS = 5
+# Many short rounds in turn, so that both programs meet the same quiet moments.
+ROUNDS = 20
+SCALING_ROUNDS = 3
 
 
 def write_game(moves: list[str], stem: Path) -> None:
@@ -66,7 +68,7 @@ def main(program: str, games_file: str, folder_name: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for number in range(FILES):
             write_game(games[number % len(games)], folder / str(number))
-    for kind, compared in (("kif", FILES // 10), ("csa", FILES)):
+    for kind, compared in (("kif", 190), ("csa", 1900)):
         rounds = [(ours(program, folder, kind, compared), theirs(folder, kind, compared)) for _ in range(ROUNDS)]
         our_time, our_moves, _ = min(mine for mine, _ in rounds)
         their_time, their_moves = min(other for _, other in rounds)
@@ -75,7 +77,7 @@ def main(program: str, games_file: str, folder_name: str) -> None:
         print(f"{kind}, {our_moves / compared:.0f} moves a game: {compared / our_time:.0f} games/s, ", end="")
         print(f"cshogi {compared / their_time:.0f}, ratio {their_time / our_time:.1f}")
         for count in (FILES // 10, FILES):
-            seconds, _, peak = min(ours(program, folder, kind, count) for _ in range(ROUNDS))
+            seconds, _, peak = min(ours(program, folder, kind, count) for _ in range(SCALING_ROUNDS))
             print(f"  {count} files: {seconds * 1000:.0f} ms, {peak} KiB")
 
 

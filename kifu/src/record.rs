@@ -393,7 +393,7 @@ impl Record {
     }
 
     /// Adds a last child without checking it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, parent: NodeId, action: Action) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
         self.nodes

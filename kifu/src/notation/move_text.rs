@@ -123,7 +123,7 @@ impl MoveText {
     }
 
     /// The move meant in `position`, which may be illegal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(
         self,
         position: &Position,

@@ -7,7 +7,7 @@ use tsurara_engine::{Color, Kind, Piece, Position, Setup, Square};
 
 use super::diagram::give_rest;
 use super::draft::{Draft, Item};
-use super::{Cause, Document, ReadError, lines};
+use super::{Cause, Document, Lines, ReadError, lines};
 use crate::marks::{self, Mark};
 use crate::notation::{MoveText, Origin};
 use crate::record::PLAYER_KEYS;
@@ -34,7 +34,8 @@ pub(super) fn recognises(line: &str) -> bool {
 pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError> {
     let mut game = GameReader::new();
     let mut started = false;
-    for (number, line) in lines(text) {
+    let mut lines = lines(text);
+    while let Some((number, line)) = lines.next() {
         started = started || recognises(line);
         if !started && !line.is_empty() && !line.starts_with(['\'', '$', '#', '/']) {
             game.draft.record[NodeId::ROOT].add_comment(line);
@@ -49,6 +50,7 @@ pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError>
         }
         if !separator {
             game.line(line, number).map_err(|cause| cause.at(number))?;
+            game.plain_lines(&mut lines)?;
         }
     }
     game.finish(document)
@@ -69,7 +71,7 @@ fn square(file: u8, rank: u8) -> Option<Square> {
 }
 
 /// The move that `bytes` open with.
-#[inline]
+#[inline(always)]
 fn read_move(bytes: &[u8]) -> Option<MoveText> {
     let &[sign, from_file, from_rank, file, rank, first, second] = bytes.first_chunk()?;
     let origin = match square(from_file, from_rank) {
@@ -118,6 +120,32 @@ impl GameReader {
             setup_line: 1,
             side: None,
         }
+    }
+
+    /// A short cut through the lines that make up most of a file: a move alone, or whole seconds.
+    fn plain_lines(&mut self, lines: &mut Lines<'_>) -> Result<(), ReadError> {
+        const MAX_DIGITS: usize = 9;
+        while let Some(text) = read_move(lines.rest())
+            && let Some(number) = lines.skip_if_length(MOVE_BYTES)
+        {
+            self.last = self
+                .draft
+                .add(self.last, Item::Move(text), number)
+                .map_err(|cause| cause.at(number))?;
+            if let [b'T', rest @ ..] = lines.rest() {
+                let digits = rest
+                    .iter()
+                    .take(MAX_DIGITS)
+                    .take_while(|byte| byte.is_ascii_digit());
+                let (length, seconds) = digits.fold((1, 0), |(length, sum), digit| {
+                    (length + 1, sum * 10 + u64::from(digit - b'0'))
+                });
+                if length > 1 && lines.skip_if_length(length).is_some() {
+                    self.draft.record[self.last].elapsed = Some(Duration::from_secs(seconds));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Reads the statements of a line, which commas separate.

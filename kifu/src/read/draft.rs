@@ -96,7 +96,7 @@ impl Draft {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, parent: NodeId, item: Item, line: usize) -> Result<NodeId, Cause> {
         if self.is_end(parent) {
             return Err(Cause::Inconsistent("play goes on after the game has ended"));
@@ -246,6 +246,9 @@ impl Draft {
                 Action::Turn(turn)
             }
         };
+        if !self.has_freezes {
+            return Ok(());
+        }
         match self.counts_left.get(&id) {
             Some(&stated) if stated != position.freezes() => {
                 let actual = position.freezes();

@@ -16,6 +16,14 @@ pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError>
     // Headers after the start or the moves may close this game or open the next, which only later lines tell.
     let mut held: Vec<(usize, Line<'_>)> = Vec::new();
     for (number, text) in lines(text) {
+        // Most lines are a numbered move, which need not be read once to classify and once to play.
+        if held.is_empty()
+            && game
+                .numbered_move(text, number)
+                .map_err(|cause| cause.at(number))?
+        {
+            continue;
+        }
         let line = Line::classify(text);
         match line {
             Line::Nothing => continue,
@@ -35,6 +43,13 @@ pub(super) fn read(text: &str, document: &mut Document) -> Result<(), ReadError>
     }
     game.take_all(&mut held, document)?;
     game.finish(document)
+}
+
+fn is_separator(c: char) -> bool {
+    matches!(
+        c,
+        '、' | ',' | '，' | '。' | '.' | '→' | '⇒' | '～' | '〜' | '!' | '！' | '?' | '？' | ';'
+    )
 }
 
 struct GameReader {
@@ -202,6 +217,21 @@ impl GameReader {
         self.comment(text)
     }
 
+    /// Reads the line if it opens with a number, a space and a move, and says whether it did.
+    fn numbered_move(&mut self, mut text: &str, line: usize) -> Result<bool, Cause> {
+        let number = scan::number(&mut text).filter(|_| text.starts_with(' '));
+        let Some((number, played)) =
+            number.and_then(|number| Some((number, MoveText::take(&mut text)?)))
+        else {
+            return Ok(false);
+        };
+        self.step(Item::Move(played), Some(number as usize), line)?;
+        if let Some(rest) = self.after_step(text, line)? {
+            self.moves(rest, line)?;
+        }
+        Ok(true)
+    }
+
     /// Reads a line of moves, each with any number, freeze, time and `+`.
     fn moves(&mut self, mut text: &str, line: usize) -> Result<(), Cause> {
         while !text.is_empty() {
@@ -215,22 +245,28 @@ impl GameReader {
                 number,
                 line,
             )?;
-            self.suffixes(&mut text)?;
-            if let Some(comment) = text.strip_prefix(['*', '＊']) {
-                return self.comment(comment);
-            } else if let Some(summary) = text.strip_prefix("まで") {
-                let (_, ending, winner) = kif_line::summary(summary.trim_start());
-                return self.conclude(ending, winner, line);
-            }
+            text = self.after_step(text, line)?.unwrap_or_default();
         }
         Ok(())
     }
 
+    /// Reads what belongs to the last step, and returns any further moves on its line.
+    fn after_step<'a>(&mut self, mut text: &'a str, line: usize) -> Result<Option<&'a str>, Cause> {
+        self.suffixes(&mut text)?;
+        if let Some(comment) = text.strip_prefix(['*', '＊']) {
+            self.comment(comment)?;
+        } else if let Some(summary) = text.strip_prefix("まで") {
+            let (_, ending, winner) = kif_line::summary(summary.trim_start());
+            self.conclude(ending, winner, line)?;
+        } else if !text.is_empty() {
+            return Ok(Some(text));
+        }
+        Ok(None)
+    }
+
     fn suffixes(&mut self, text: &mut &str) -> Result<(), Cause> {
         loop {
-            *text = text.trim_start_matches(|c: char| {
-                c.is_whitespace() || "、,，。.→⇒～〜!！?？;".contains(c)
-            });
+            *text = text.trim_start_matches(|c: char| c.is_whitespace() || is_separator(c));
             if text.is_empty() {
                 return Ok(());
             } else if let Some(elapsed) = kif_line::take_time(text) {

@@ -209,9 +209,11 @@ pub(super) fn take_time(text: &mut &str) -> Option<Option<Duration>> {
         }
         let rest = *text;
         let timely = |c: char| {
-            scan::arabic_value(c).is_some() || c.is_whitespace() || ":/.-：／".contains(c)
+            scan::arabic_value(c).is_some()
+                || c.is_whitespace()
+                || matches!(c, ':' | '/' | '.' | '-' | '：' | '／')
         };
-        *text = text.trim_start_matches(|c: char| matches!(c, '0'..=':' | '/') || timely(c));
+        *text = text.trim_start_matches(timely);
         // A lone number could be a mistyped origin.
         let is_time = fields > 1 || rest.trim_start().starts_with(['/', '／']);
         scan::any(text, scan::CLOSING).filter(|_| is_time)?;

@@ -8,10 +8,13 @@ mod jkf;
 mod json;
 mod kif;
 mod kif_line;
+mod lines;
 mod usi;
 
 pub use error::{Cause, ReadError, Warning};
 pub(crate) use kif_line::Line as KifLine;
+
+use lines::{Lines, lines};
 
 use crate::{Format, Record, encoding};
 
@@ -129,27 +132,6 @@ fn detect(text: &str) -> Format {
         }
     };
     lines(text).find_map(evidence).unwrap_or(Format::Kifu)
-}
-
-/// The numbered lines of `text`, whatever ends them, without their indentation.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
-    let (mut start, mut number) = (0, 0);
-    std::iter::from_fn(move || {
-        let mut end = ends.next();
-        if end == Some(start) && start > 0 && text.as_bytes()[start - 1..=start] == *b"\r\n" {
-            start += 1;
-            end = ends.next();
-        }
-        let end = end.or((start < text.len()).then_some(text.len()))?;
-        let line = &text[start..end];
-        (start, number) = (end + 1, number + 1);
-        if line.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
-            return Some((number, line));
-        }
-        let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
-        Some((number, line.trim_start_matches(invisible)))
-    })
 }
 
 /// Whether a file may open with `line` and still be taken for KIF.
