@@ -69,15 +69,23 @@ def main(program: str, games_file: str, folder_name: str) -> None:
         for number in range(FILES):
             write_game(games[number % len(games)], folder / str(number))
     for kind, compared in (("kif", 190), ("csa", 1900)):
-        rounds = [(ours(program, folder, kind, compared), theirs(folder, kind, compared)) for _ in range(ROUNDS)]
+        rounds = [
+            (ours(program, folder, kind, compared), theirs(folder, kind, compared))
+            for _ in range(ROUNDS)
+        ]
         our_time, our_moves, _ = min(mine for mine, _ in rounds)
         their_time, their_moves = min(other for _, other in rounds)
         if our_moves != their_moves:
             sys.exit(f"{kind}: we read {our_moves} moves, cshogi {their_moves}")
-        print(f"{kind}, {our_moves / compared:.0f} moves a game: {compared / our_time:.0f} games/s, ", end="")
+        print(
+            f"{kind}, {our_moves / compared:.0f} moves a game: {compared / our_time:.0f} games/s, ",
+            end="",
+        )
         print(f"cshogi {compared / their_time:.0f}, ratio {their_time / our_time:.1f}")
         for count in (FILES // 10, FILES):
-            seconds, _, peak = min(ours(program, folder, kind, count) for _ in range(SCALING_ROUNDS))
+            seconds, _, peak = min(
+                ours(program, folder, kind, count) for _ in range(SCALING_ROUNDS)
+            )
             print(f"  {count} files: {seconds * 1000:.0f} ms, {peak} KiB")
 
 
