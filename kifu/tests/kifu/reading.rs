@@ -363,7 +363,7 @@ fn deep_variations_need_no_stack() {
     let nested = (1..)
         .zip(shuffle(DEPTH))
         .map(|(ply, line)| format!("{ply} 中断\n変化：{ply}手\n{line}"));
-    let text: String = nested.collect();
+    let text = format!("手数----指手--\n{}", nested.collect::<String>());
     let small_stack = std::thread::Builder::new().stack_size(256 << 10);
     let check = move || {
         for format in [Format::Kifu, Format::Ki2u, Format::Jkf] {
