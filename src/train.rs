@@ -65,6 +65,9 @@ struct Training {
     /// The first learning rate; it falls along a cosine
     #[arg(long, value_name = "RATE", default_value_t = Settings::default().learning_rate)]
     learning_rate: f32,
+    /// How fast weights shrink, relative to the learning rate; fewer samples need more
+    #[arg(long, value_name = "RATE", default_value_t = Settings::default().weight_decay)]
+    weight_decay: f32,
     /// From 0, to learn each position's own score, to 1, to learn the game's result
     #[arg(long, value_name = "SHARE", default_value_t = Settings::default().lookahead)]
     lookahead: f32,
@@ -123,6 +126,7 @@ impl Training {
             (self.width, self.epochs, self.batch_size);
         (settings.learning_rate, settings.lookahead, settings.seed) =
             (self.learning_rate, self.lookahead, self.seed);
+        settings.weight_decay = self.weight_decay;
         settings
     }
 

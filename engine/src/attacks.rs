@@ -3,7 +3,7 @@
 //! Sliders use no special instruction. The seven inner files fit one 64-bit word, so a single
 //! multiplication gathers the blockers of a rank or a diagonal into a seven-bit index.
 
-use crate::{Bitboard, Color, Kind, Piece, Square};
+use crate::{Bitboard, Color, Kind, KindSet, Piece, Square};
 
 type BySquare<T> = [T; Square::SLOTS];
 /// A step in files and ranks, as sente sees it.
@@ -137,6 +137,30 @@ fn direction(from: Square, to: Square) -> usize {
 #[inline(always)]
 pub fn ray(from: Square, through: Square) -> Bitboard {
     GEOMETRY.rays[direction(from, through)][from.index()]
+}
+
+/// The kinds of `color` that would slide from `from` to `to` on an empty board.
+#[inline(always)]
+pub(crate) fn sliding_kinds(color: Color, from: Square, to: Square) -> KindSet {
+    static KINDS: [[KindSet; 16]; 2] = {
+        let mut table = [[KindSet::empty(); 16]; 2];
+        let mut way = 0;
+        while way < DIRECTIONS.len() {
+            let straight = DIRECTIONS[way].0 == 0 || DIRECTIONS[way].1 == 0;
+            let kinds = if straight {
+                KindSet::ROOK.union(KindSet::DRAGON)
+            } else {
+                KindSet::BISHOP.union(KindSet::HORSE)
+            };
+            (table[0][way], table[1][way]) = (kinds, kinds);
+            way += 1;
+        }
+        // The first two directions are forward for sente and for gote.
+        table[0][0] = table[0][0].union(KindSet::LANCE);
+        table[1][1] = table[1][1].union(KindSet::LANCE);
+        table
+    };
+    KINDS[color.index()][direction(from, to)]
 }
 
 /// The squares strictly between two on a line; empty if they share none.

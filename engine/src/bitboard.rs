@@ -118,6 +118,13 @@ impl Bitboard {
         }
     }
 
+    /// At least the squares from which a piece could reach this set without sliding.
+    #[inline(always)]
+    pub(crate) const fn surroundings(self) -> Self {
+        let column = self.0 | self.0 << 1 | self.0 << 2 | self.0 >> 1 | self.0 >> 2;
+        Self((column | column << 9 | column >> 9) & Self::ALL.0)
+    }
+
     /// The files that have none of these squares.
     #[inline(always)]
     pub(crate) const fn open_files(self) -> Self {

@@ -73,6 +73,12 @@ impl Hand {
         KindSet::from_bits_retain((held.wrapping_mul(GATHER) >> 56) as u16)
     }
 
+    /// The kinds of which the two hands hold different numbers.
+    #[inline(always)]
+    pub(crate) const fn differing_kinds(self, other: Self) -> KindSet {
+        Self(self.0 ^ other.0).kinds()
+    }
+
     /// Whether this hand has at least as many of every kind as `other`.
     #[inline(always)]
     pub const fn covers(self, other: Self) -> bool {

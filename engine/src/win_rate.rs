@@ -12,7 +12,7 @@ pub enum Rules {
     Freeze,
 }
 
-/// The score at which the expected result is 73%.
+/// The score at which the expected result is 73%. Both follow ShogiHome's convention.
 const ORDINARY_SCALE: f64 = 600.0;
 const FREEZE_SCALE: f64 = 600.0;
 

@@ -123,7 +123,7 @@ fn pieces(position: &Position, color: Color) -> (Score, Coverage) {
     );
 
     let own = position.by_color(color);
-    let sliders = position.rook_movers() | position.bishop_movers() | position.by_kind(Kind::Lance);
+    let sliders = position.sliders();
     for square in own.without(pawns | sliders | position.by_kind(Kind::King)) {
         let kind = position
             .piece_at(square)

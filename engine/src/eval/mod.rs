@@ -11,7 +11,7 @@ use crate::network::Network;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Evaluation {
-    /// The strongest evaluation that is built in.
+    /// The network that is built in.
     #[default]
     BuiltIn,
     /// The handwritten evaluation, from which the first network learnt.
@@ -24,7 +24,8 @@ impl Evaluation {
     /// The network in use; none for the handwritten evaluation.
     pub fn network(&self) -> Option<Arc<Network>> {
         match self {
-            Self::BuiltIn | Self::Handwritten => None,
+            Self::BuiltIn => Some(Network::built_in()),
+            Self::Handwritten => None,
             Self::Network(network) => Some(Arc::clone(network)),
         }
     }

@@ -32,11 +32,7 @@ impl<'a, S: Sink> Checks<'a, S> {
     /// The squares of the pieces that might have a check.
     #[inline(always)]
     pub(super) fn origins(&self, position: &Position) -> Bitboard {
-        attacks::checking_range(self.king)
-            | self.discoverers
-            | position.rook_movers()
-            | position.bishop_movers()
-            | position.by_kind(Kind::Lance)
+        attacks::checking_range(self.king) | self.discoverers | position.sliders()
     }
 
     /// The squares from which a piece of `kind` checks.

@@ -95,14 +95,13 @@ impl Position {
             Selection::Captures => cpu::fast(
                 #[inline(always)]
                 || {
-                    self.emit_board_moves(Bitboard::ALL, self.by_color(!self.side_to_move()), list);
+                    self.emit_captures(list);
                 },
             ),
             Selection::Quiets => cpu::fast(
                 #[inline(always)]
                 || {
-                    self.emit_board_moves(Bitboard::ALL, !self.occupied(), list);
-                    self.emit_drops(list);
+                    self.emit_quiets(list);
                 },
             ),
             Selection::Checks => cpu::fast(
@@ -148,6 +147,18 @@ impl Position {
         )
     }
 
+    /// A quick test, which may miss, that both a pawn and a gold or its like can move.
+    #[inline(always)]
+    pub(crate) fn plainly_has_two_kinds(&self) -> bool {
+        let us = self.side_to_move();
+        let free = self.thawed().without(self.pinned());
+        let can_advance =
+            |pieces: Bitboard| (pieces & free).forward(us).without(self.by_color(us)).any();
+        !self.in_check()
+            && can_advance(self.by_kind(Kind::Pawn))
+            && can_advance(self.gold_movers() | self.by_kind(Kind::Silver))
+    }
+
     /// Whether the side to move has any legal turn. If not, it has lost.
     pub fn has_legal_turn(&self) -> bool {
         !self.movable_kinds().is_empty() || self.mating_pawn_drop().is_some()
@@ -156,6 +167,18 @@ impl Position {
     #[inline(always)]
     pub(crate) fn emit_all(&self, sink: &mut impl Sink) {
         self.emit_board_moves(Bitboard::ALL, !self.by_color(self.side_to_move()), sink);
+        self.emit_drops(sink);
+    }
+
+    #[inline(always)]
+    pub(crate) fn emit_captures(&self, sink: &mut impl Sink) {
+        let victims = self.by_color(!self.side_to_move());
+        self.emit_board_moves(victims.surroundings() | self.sliders(), victims, sink);
+    }
+
+    #[inline(always)]
+    pub(crate) fn emit_quiets(&self, sink: &mut impl Sink) {
+        self.emit_board_moves(Bitboard::ALL, !self.occupied(), sink);
         self.emit_drops(sink);
     }
 
@@ -184,17 +207,14 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn emit_board_moves(
-        &self,
-        origins: Bitboard,
-        targets: Bitboard,
-        sink: &mut impl Sink,
-    ) {
+    fn emit_board_moves(&self, origins: Bitboard, targets: Bitboard, sink: &mut impl Sink) {
         let us = self.side_to_move();
         let movers = self.thawed() & origins;
         let remedies = targets & self.check_remedies();
-        self.emit_pawns(movers, remedies, sink);
-        self.emit_free_pieces(movers.without(self.pinned()), remedies, sink);
+        if remedies.any() {
+            self.emit_pawns(movers, remedies, sink);
+            self.emit_free_pieces(movers.without(self.pinned()), remedies, sink);
+        }
 
         let Some(king) = self.king(us) else { return };
         for from in (movers & self.pinned()).without(self.by_kind(Kind::Pawn)) {
@@ -270,7 +290,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn emit_drops(&self, sink: &mut impl Sink) {
+    fn emit_drops(&self, sink: &mut impl Sink) {
         let us = self.side_to_move();
         let kinds = self.droppable_kinds();
         if kinds.is_empty() {

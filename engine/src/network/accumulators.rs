@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::features::{Item, Rows, View};
+use super::features::{Contents, Item, Rows, View};
 use super::{Block, Network};
 use crate::search::{Score, score};
-use crate::{Color, Kind, Move, Piece, Position, Undo, cpu};
+use crate::{Color, Kind, Move, Piece, Position, Square, Undo, cpu};
 
 /// A turn adds at most five rows and removes at most six; a row that is not wanted needs one more place.
 const MOST_CHANGED: usize = 8;
+
+/// The root, the longest line and the test of a mate after it.
+const LEVELS: usize = score::MAX_PLY + 2;
 
 /// A move, with the counts that it changed.
 #[derive(Clone, Copy)]
@@ -36,16 +39,19 @@ struct Level {
 pub(crate) struct Accumulators {
     network: Arc<Network>,
     levels: Vec<Level>,
-    /// By view, then level, then block.
+    /// For each view, the blocks of each level, and then those of each king square.
     sums: [Vec<Block>; 2],
+    /// For each view and king square, what was last summed there and its direct term. A king's
+    /// move changes many rows, but the position is seldom far from the last one with that square.
+    by_king: [Vec<(Contents, Score)>; 2],
 }
 
 impl Accumulators {
     pub(crate) fn new(network: Arc<Network>) -> Self {
-        let levels = score::MAX_PLY + 2;
         Self {
-            levels: Vec::with_capacity(levels),
-            sums: Color::ALL.map(|_| vec![Block::ZERO; levels * network.blocks]),
+            levels: Vec::with_capacity(LEVELS),
+            sums: Color::ALL.map(|_| vec![Block::ZERO; (LEVELS + Square::COUNT) * network.blocks]),
+            by_king: Color::ALL.map(|_| vec![(Contents::empty(), 0); Square::COUNT]),
             network,
         }
     }
@@ -136,35 +142,47 @@ impl Accumulators {
                         .played
                         .is_some_and(|played| played.moved == Kind::King))
             {
-                let direct = self.network.refresh(
-                    position,
-                    color,
-                    &mut self.sums[color.index()][top * blocks..][..blocks],
-                );
-                self.levels[top].direct[color.index()] = Some(direct);
-                return direct;
+                return self.update_from_king_square(position, color);
             }
             base -= 1;
         };
         let view = View::new(position, color);
         for index in base + 1..top + 1 {
             let (added, removed) = changes(view, &self.levels[index - 1], &self.levels[index]);
-            let sums = &mut self.sums[color.index()][(index - 1) * blocks..];
-            for block in 0..blocks {
-                let mut total = sums[block];
-                for &row in added.as_slice() {
-                    total.add(self.network.block(row, block));
-                }
-                for &row in removed.as_slice() {
-                    total.subtract(self.network.block(row, block));
-                }
-                sums[blocks + block] = total;
-            }
-            direct += self.network.direct_sum(added.as_slice())
-                - self.network.direct_sum(removed.as_slice());
+            let (sums, start) = (&mut self.sums[color.index()], index * blocks);
+            direct += self.network.apply(
+                added.as_slice(),
+                removed.as_slice(),
+                sums,
+                start - blocks..start,
+                start,
+            );
             self.levels[index].direct[color.index()] = Some(direct);
         }
         direct
+    }
+
+    #[inline(always)]
+    fn update_from_king_square(&mut self, position: &Position, color: Color) -> Score {
+        let (top, blocks) = (self.levels.len() - 1, self.network.blocks);
+        let view = View::new(position, color);
+        let (contents, direct) = &mut self.by_king[color.index()][view.king_square.index()];
+        let [added, removed] = view.changes_since(contents, position);
+        let (sums, start) = (
+            &mut self.sums[color.index()],
+            (LEVELS + view.king_square.index()) * blocks,
+        );
+        *direct += self.network.apply(
+            added.as_slice(),
+            removed.as_slice(),
+            sums,
+            start..start + blocks,
+            start,
+        );
+        self.network
+            .apply(&[], &[], sums, start..start + blocks, top * blocks);
+        self.levels[top].direct[color.index()] = Some(*direct);
+        *direct
     }
 }
 

@@ -4,7 +4,7 @@
 
 use crate::eval::material;
 use crate::search::Score;
-use crate::{Color, Kind, Piece, Position, Square};
+use crate::{Bitboard, Color, Freezes, Hand, Kind, Piece, Position, Square};
 
 /// The four promoted minor pieces share their rows.
 const CLASS: [u8; Kind::COUNT] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 9, 10];
@@ -95,6 +95,8 @@ static ORIENTED: [[[[i8; 2]; Square::SLOTS]; 2]; 2] = {
 pub(super) struct View {
     color: Color,
     oriented: &'static [[i8; 2]; Square::SLOTS],
+    /// Decides all the rest.
+    pub(super) king_square: Square,
     king: [i8; 2],
     bucket: usize,
 }
@@ -116,6 +118,7 @@ impl View {
         Self {
             color,
             oriented,
+            king_square: king,
             king: [file, rank],
             bucket: 2 * (8 - rank).min(3) as usize + usize::from(file > 2),
         }
@@ -159,27 +162,97 @@ impl View {
 
     #[inline(always)]
     pub(super) fn all_rows(self, position: &Position) -> Rows {
-        let mut rows = Rows::EMPTY;
-        rows.push(CONSTANT);
-        for square in position.occupied() {
-            if let Some(piece) = position.piece_at(square) {
-                self.push_rows(Item::OnBoard(piece, square), &mut rows);
+        let [added, _] = self.changes_since(&mut Contents::empty(), position);
+        added
+    }
+
+    /// Brings `seen` up to `position`, and returns the rows that this adds and those that it removes.
+    #[inline(always)]
+    pub(super) fn changes_since(self, seen: &mut Contents, position: &Position) -> [Rows; 2] {
+        let (mut added, mut removed) = (Rows::EMPTY, Rows::EMPTY);
+        if !std::mem::replace(&mut seen.constant, true) {
+            added.push(CONSTANT);
+        }
+        let mut changed =
+            std::mem::replace(&mut seen.sente, position.by_color(Color::Sente)) ^ seen.sente;
+        for (squares, kind) in seen.by_kind.iter_mut().zip(Kind::ALL) {
+            changed |= std::mem::replace(squares, position.by_kind(kind)) ^ *squares;
+        }
+        for square in changed {
+            let now = position.piece_at(square);
+            if let Some(piece) = std::mem::replace(&mut seen.board[square.index()], now) {
+                self.push_rows(Item::OnBoard(piece, square), &mut removed);
+            }
+            if let Some(piece) = now {
+                self.push_rows(Item::OnBoard(piece, square), &mut added);
             }
         }
         for color in Color::ALL {
-            for kind in position.hand(color).kinds().kinds() {
-                for count in 0..position.hand(color).count(kind) {
-                    self.push_rows(Item::InHand(Piece::new(color, kind), count + 1), &mut rows);
-                }
+            let now = position.hand(color);
+            let before = std::mem::replace(&mut seen.hands[color.index()], now);
+            for kind in before.differing_kinds(now).kinds() {
+                self.push_counts(
+                    [before.count(kind), now.count(kind)],
+                    |count| Item::InHand(Piece::new(color, kind), count),
+                    [&mut added, &mut removed],
+                );
             }
-            for count in 0..position.freezes()[color].min(SEEN_FREEZES) {
-                self.push_rows(Item::Freeze(color, count + 1), &mut rows);
-            }
+            let now = position.freezes()[color].min(SEEN_FREEZES);
+            let before = std::mem::replace(&mut seen.freezes[color], now);
+            self.push_counts(
+                [before, now],
+                |count| Item::Freeze(color, count),
+                [&mut added, &mut removed],
+            );
+            let now = u8::from(position.is_frozen() && position.side_to_move() == color);
+            let before = std::mem::replace(&mut seen.frozen[color.index()], now);
+            self.push_counts(
+                [before, now],
+                |_| Item::Frozen(color),
+                [&mut added, &mut removed],
+            );
         }
-        if position.is_frozen() {
-            self.push_rows(Item::Frozen(position.side_to_move()), &mut rows);
+        [added, removed]
+    }
+
+    /// Appends the rows of the items that a count gains or loses in going from `before` to `now`.
+    #[inline(always)]
+    fn push_counts(
+        self,
+        [before, now]: [u8; 2],
+        item: impl Fn(u8) -> Item,
+        [added, removed]: [&mut Rows; 2],
+    ) {
+        let rows = if now > before { added } else { removed };
+        for count in before.min(now)..before.max(now) {
+            self.push_rows(item(count + 1), rows);
         }
-        rows
+    }
+}
+
+/// The items that a sum of rows holds.
+#[derive(Clone)]
+pub(super) struct Contents {
+    constant: bool,
+    by_kind: [Bitboard; Kind::COUNT],
+    sente: Bitboard,
+    board: [Option<Piece>; Square::SLOTS],
+    hands: [Hand; 2],
+    freezes: Freezes,
+    frozen: [u8; 2],
+}
+
+impl Contents {
+    pub(super) fn empty() -> Self {
+        Self {
+            constant: false,
+            by_kind: [Bitboard::EMPTY; Kind::COUNT],
+            sente: Bitboard::EMPTY,
+            board: [None; Square::SLOTS],
+            hands: [Hand::EMPTY; 2],
+            freezes: Freezes::NONE,
+            frozen: [0; 2],
+        }
     }
 }
 

@@ -19,6 +19,8 @@ mod tests;
 pub mod training;
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use accumulators::Accumulators;
 pub use file::NetworkError;
@@ -88,6 +90,16 @@ pub struct Network {
 }
 
 impl Network {
+    pub(crate) fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(
+                Network::from_bytes(include_bytes!("built-in.nnue"))
+                    .expect("the built-in network is sound"),
+            )
+        });
+        Arc::clone(&BUILT_IN)
+    }
+
     /// The score for the side to move, computed afresh.
     pub fn evaluate(&self, position: &Position) -> Score {
         cpu::fast(
@@ -101,27 +113,45 @@ impl Network {
         let us = position.side_to_move();
         let mut sums = vec![Block::ZERO; 2 * self.blocks];
         let (ours, theirs) = sums.split_at_mut(self.blocks);
-        let direct = self.refresh(position, us, ours) - self.refresh(position, !us, theirs);
+        let direct = self.add_view(position, us, ours) - self.add_view(position, !us, theirs);
         self.output(position, ours, theirs, direct)
     }
 
-    /// Sums `color`'s view of `position` into `sums`, and returns its direct term.
+    /// Adds `color`'s view of `position` to `sums`, and returns its direct term.
     #[inline(always)]
-    fn refresh(&self, position: &Position, color: Color, sums: &mut [Block]) -> Score {
-        let rows = View::new(position, color).all_rows(position);
-        for (block, sum) in sums.iter_mut().enumerate() {
-            let mut total = Block::ZERO;
-            for &row in rows.as_slice() {
-                total.add(self.block(row, block));
-            }
-            *sum = total;
-        }
-        self.direct_sum(rows.as_slice())
+    fn add_view(&self, position: &Position, color: Color, sums: &mut [Block]) -> Score {
+        self.apply(
+            View::new(position, color).all_rows(position).as_slice(),
+            &[],
+            sums,
+            0..self.blocks,
+            0,
+        )
     }
 
+    /// Takes the blocks of `sums` in `source`, adds and removes rows, and writes the result from
+    /// `target` on. Returns the change in the direct term.
     #[inline(always)]
-    fn block(&self, row: u16, block: usize) -> &Block {
-        &self.rows[usize::from(row) * self.blocks + block]
+    fn apply(
+        &self,
+        added: &[u16],
+        removed: &[u16],
+        sums: &mut [Block],
+        source: Range<usize>,
+        target: usize,
+    ) -> Score {
+        for (block, from) in source.enumerate() {
+            let row = |row: u16| &self.rows[usize::from(row) * self.blocks + block];
+            let mut total = sums[from];
+            for &index in added {
+                total.add(row(index));
+            }
+            for &index in removed {
+                total.subtract(row(index));
+            }
+            sums[target + block] = total;
+        }
+        self.direct_sum(added) - self.direct_sum(removed)
     }
 
     #[inline(always)]

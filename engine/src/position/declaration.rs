@@ -1,7 +1,7 @@
 //! The entering-king declaration, by the 27-point rule of computer shogi.
 
 use super::Position;
-use crate::{Bitboard, Kind};
+use crate::{Bitboard, Color, Kind};
 
 /// How many pieces besides the king must be in the promotion zone.
 const PIECES_NEEDED: u32 = 10;
@@ -11,6 +11,13 @@ const POINTS_NEEDED: [u32; 2] = [28, 27];
 const MAJOR_EXTRA: u32 = 4;
 
 impl Position {
+    /// Whether `color`'s king has entered, with at most one piece too few to declare.
+    #[inline(always)]
+    pub(crate) fn nears_declaration(&self, color: Color) -> bool {
+        let entered = self.by_color(color) & Bitboard::promotion_zone(color);
+        (entered & self.by_kind(Kind::King)).any() && entered.count() >= PIECES_NEEDED
+    }
+
     /// Whether the side to move may declare a win. No freeze prevents it.
     #[inline(always)]
     pub fn can_declare_win(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Zobrist keys.
 
-use crate::{Kind, Piece, Square};
+use super::Frozen;
+use crate::{Freezes, Kind, Piece, Square};
 
 /// SplitMix64's output function: well-spread keys from consecutive numbers.
 const fn key(number: usize) -> u64 {
@@ -27,7 +28,7 @@ static KEYS: [[[u64; Square::SLOTS]; Kind::COUNT]; 2] = {
 
 pub(super) const GOTE_TO_MOVE: u64 = key(KEY_COUNT);
 /// Odd, so that every freeze state multiplies to a different key.
-pub(super) const FREEZE_STATE: u64 = key(KEY_COUNT + 1) | 1;
+const FREEZE_STATE: u64 = key(KEY_COUNT + 1) | 1;
 
 #[inline(always)]
 pub(super) fn on_board(piece: Piece, square: Square) -> u64 {
@@ -38,4 +39,16 @@ pub(super) fn on_board(piece: Piece, square: Square) -> u64 {
 #[inline(always)]
 pub(super) fn in_hand(piece: Piece) -> u64 {
     KEYS[piece.color.index()][piece.kind.index()][HAND_SLOT]
+}
+
+/// 0 for ordinary shogi.
+#[inline(always)]
+pub(super) fn freeze_state(freezes: Freezes, frozen: Frozen) -> u64 {
+    let frozen = match frozen {
+        Frozen::No => 0,
+        Frozen::Open => 1,
+        Frozen::Kind(kind) => 2 + kind as u8,
+    };
+    u64::from(u32::from_le_bytes([freezes.sente, freezes.gote, frozen, 0]))
+        .wrapping_mul(FREEZE_STATE)
 }

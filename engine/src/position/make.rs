@@ -99,27 +99,17 @@ impl Position {
         };
         let (mover, placed) = (Piece::new(us, moved), Piece::new(us, undo.placed()));
 
-        let State {
-            mut board_key,
-            mut hand_key,
-            ..
-        } = self.state;
+        (self.state.board_key, self.state.hand_key) = self.keys_after(mv, moved, captured);
         if let Some(from) = mv.from() {
             self.lift(mover, from);
-            board_key ^= keys::on_board(mover, from);
             if let Some(kind) = captured {
                 self.toggle(Piece::new(!us, kind), to);
                 self.hands[us.index()].add(kind);
-                board_key ^= keys::on_board(Piece::new(!us, kind), to);
-                hand_key = hand_key.wrapping_add(keys::in_hand(Piece::new(us, kind.unpromoted())));
             }
         } else {
             self.hands[us.index()].remove(moved);
-            hand_key = hand_key.wrapping_sub(keys::in_hand(mover));
         }
         self.put(placed, to);
-        self.state.board_key = board_key ^ keys::on_board(placed, to) ^ keys::GOTE_TO_MOVE;
-        self.state.hand_key = hand_key;
         if frozen != Frozen::No {
             self.state.freezes[us] -= 1;
         }
@@ -133,6 +123,36 @@ impl Position {
             self.state.checkers |= Bitboard::of(to);
         }
         undo
+    }
+
+    /// The board's key and the hands' key after `mv`.
+    #[inline(always)]
+    fn keys_after(&self, mv: Move, moved: Kind, captured: Option<Kind>) -> (u64, u64) {
+        let (us, to) = (self.side, mv.to());
+        let State {
+            mut board_key,
+            mut hand_key,
+            ..
+        } = self.state;
+        board_key ^= keys::on_board(Piece::new(us, moved.after(mv)), to) ^ keys::GOTE_TO_MOVE;
+        if let Some(from) = mv.from() {
+            board_key ^= keys::on_board(Piece::new(us, moved), from);
+            if let Some(kind) = captured {
+                board_key ^= keys::on_board(Piece::new(!us, kind), to);
+                hand_key = hand_key.wrapping_add(keys::in_hand(Piece::new(us, kind.unpromoted())));
+            }
+        } else {
+            hand_key = hand_key.wrapping_sub(keys::in_hand(Piece::new(us, moved)));
+        }
+        (board_key, hand_key)
+    }
+
+    /// What [`Position::key`] will be after the legal move `mv`, played bare.
+    #[inline(always)]
+    pub(crate) fn key_after(&self, mv: Move) -> Option<u64> {
+        let captured = self.piece_at(mv.to()).map(|piece| piece.kind);
+        let (board_key, hand_key) = self.keys_after(mv, self.moved_kind(mv)?, captured);
+        Some(board_key ^ hand_key ^ keys::freeze_state(self.state.freezes, Frozen::No))
     }
 
     /// Takes back the last turn played, given what playing it returned.

@@ -20,9 +20,9 @@ impl Position {
     pub(crate) fn mate_in_one(&mut self, scratch: &mut MoveList) -> Option<Turn> {
         cpu::fast(
             #[inline(always)]
-            || {
-                self.contact_mate()
-                    .or_else(|| self.distant_freeze_mate(scratch))
+            || match self.contact_mate() {
+                None => self.distant_freeze_mate(scratch),
+                mate => mate,
             },
         )
     }
@@ -50,11 +50,30 @@ impl Position {
         if freezing && !self.hand(us).is_empty() {
             squares |= ring.without(occupied);
         }
+        let mut reachable = ring.without(safe);
         if freezing || target.flights.is_empty() {
-            squares |= attacks::steps(Piece::new(them, Kind::Knight), king);
+            let knight_checks = attacks::steps(Piece::new(them, Kind::Knight), king);
+            for from in self.pieces(us, Kind::Knight) & attacks::checking_range(king) {
+                reachable |= attacks::steps(Piece::new(us, Kind::Knight), from) & knight_checks;
+            }
+            squares |= if self.hand(us).count(Kind::Knight) > 0 {
+                knight_checks
+            } else {
+                reachable
+            };
         }
         for to in squares.without(self.by_color(us)) {
-            let (kinds, checkers) = self.checkers_reaching(to, king);
+            let widest =
+                attacks::neighbours(to) | attacks::rook_lines(to) | attacks::bishop_lines(to);
+            if !freezing && target.flights.without(widest).any() {
+                continue;
+            }
+            let kinds = self.checking_drops(to, king);
+            let checkers = if reachable.has(to) {
+                self.attackers(us, to, occupied) & self.thawed()
+            } else {
+                Bitboard::EMPTY
+            };
             if kinds.is_empty() && checkers.is_empty() {
                 continue;
             }
@@ -74,24 +93,21 @@ impl Position {
         None
     }
 
-    /// The kinds that check when dropped on `to`, and the pieces that can move there.
+    /// The kinds that check when dropped on `to`, which is next to the king or a knight's jump away.
     #[inline(always)]
-    fn checkers_reaching(&self, to: Square, king: Square) -> (KindSet, Bitboard) {
-        let us = self.side;
-        let mut kinds = KindSet::empty();
-        if self.piece_at(to).is_none() {
-            let is = |kind| attacks::steps(Piece::new(us, kind), to).has(king);
-            kinds.set(KindSet::PAWN | KindSet::LANCE, is(Kind::Pawn));
-            kinds.set(KindSet::KNIGHT, is(Kind::Knight));
-            kinds.set(KindSet::SILVER, is(Kind::Silver));
-            kinds.set(KindSet::GOLD, is(Kind::Gold));
-            kinds.set(KindSet::BISHOP, attacks::bishop_lines(to).has(king));
-            kinds.set(KindSet::ROOK, attacks::rook_lines(to).has(king));
+    fn checking_drops(&self, to: Square, king: Square) -> KindSet {
+        let (us, held) = (self.side, self.droppable_kinds());
+        if self.piece_at(to).is_some() || held.is_empty() {
+            return KindSet::empty();
         }
-        (
-            kinds & self.droppable_kinds(),
-            self.attackers(us, to, self.occupied()) & self.thawed(),
-        )
+        let mut kinds = attacks::sliding_kinds(us, to, king);
+        for kind in [Kind::Pawn, Kind::Knight, Kind::Silver, Kind::Gold] {
+            kinds.set(
+                KindSet::of(kind),
+                attacks::steps(Piece::new(us, kind), to).has(king),
+            );
+        }
+        kinds & held
     }
 
     /// The kinds, the king aside, with which the defender could capture on `to`.

@@ -147,6 +147,11 @@ impl Position {
         self.by_kind(Kind::Rook) | self.by_kind(Kind::Dragon)
     }
 
+    #[inline(always)]
+    pub(crate) fn sliders(&self) -> Bitboard {
+        self.rook_movers() | self.bishop_movers() | self.by_kind(Kind::Lance)
+    }
+
     /// The pieces that check the side to move.
     #[inline(always)]
     pub fn checkers(&self) -> Bitboard {
@@ -243,14 +248,7 @@ impl Position {
     /// A hash of everything but the move number, the freeze state included.
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        let frozen = match self.state.frozen {
-            Frozen::No => 0,
-            Frozen::Open => 1,
-            Frozen::Kind(kind) => 2 + kind as u8,
-        };
-        let Freezes { sente, gote } = self.state.freezes;
-        let freeze_state = u64::from(u32::from_le_bytes([sente, gote, frozen, 0]));
-        self.repetition_key() ^ freeze_state.wrapping_mul(keys::FREEZE_STATE)
+        self.repetition_key() ^ keys::freeze_state(self.state.freezes, self.state.frozen)
     }
 
     /// Adds `piece` to the bitboards if it is absent, and removes it if it is there.

@@ -115,7 +115,10 @@ impl Position {
         let to = mv.to();
         let from = mv.from().map_or(Bitboard::EMPTY, Bitboard::of);
         let occupied = self.occupied().without(from) | Bitboard::of(to);
-        if attacks::of(Piece::new(us, kind.after(mv)), to, occupied).has(king) {
+        let placed = kind.after(mv);
+        let slides = attacks::sliding_kinds(us, to, king).has(placed)
+            && (attacks::between(to, king) & occupied).is_empty();
+        if slides || attacks::steps(Piece::new(us, placed), to).has(king) {
             return true;
         }
         let lines = attacks::rook_lines(king) | attacks::bishop_lines(king);

@@ -135,6 +135,12 @@ pub trait SearchGame: Send {
     /// A well-mixed hash of the position, including the side to move.
     fn key(&self) -> u64;
 
+    /// The key after `mv`, if that is cheap to tell. The table can then be fetched from memory
+    /// while the move is made.
+    fn key_after(&self, _mv: Self::Move) -> Option<u64> {
+        None
+    }
+
     /// The static evaluation for the side to move, within ±[`score::MAX_EVAL`].
     fn evaluate(&mut self) -> Score;
 

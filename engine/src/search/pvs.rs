@@ -17,6 +17,14 @@ enum Singularity {
 }
 
 impl<M> Node<M> {
+    /// The stored score, if it settles the node. A principal variation is always searched out, so
+    /// that it is whole and names its vetoes.
+    #[inline(always)]
+    pub(super) fn table_cutoff(&self) -> Option<Score> {
+        let stored = self.stored.filter(|_| !self.is_pv)?;
+        (stored.depth >= self.depth && stored.settles(self.beta)).then_some(stored.score)
+    }
+
     /// The request for a child, whose window is this node's `alpha` to `beta` turned round.
     #[inline(always)]
     pub(super) fn child(
@@ -74,17 +82,20 @@ impl<G: SearchGame> Worker<'_, G> {
             .or_else(|| (ply >= MAX_PLY - 1).then(|| self.game.evaluate()))
     }
 
-    /// The score of a node that the table or an immediate win settles.
+    /// The score of a node that has a move that wins at once.
     #[inline(always)]
-    pub(super) fn shortcut<const PV: bool>(
+    pub(super) fn win_at_once<const PV: bool>(
         &mut self,
         key: u64,
         node: &Node<G::Move>,
     ) -> Option<Score> {
-        // A principal variation is always searched out, so that it is whole and names its vetoes.
-        if !PV && let Some(stored) = node.stored {
-            return (stored.depth >= node.depth && stored.settles(node.beta))
-                .then_some(stored.score);
+        // Any stored search has looked for one already, unless it only stood pat.
+        if !PV
+            && node
+                .stored
+                .is_some_and(|stored| stored.depth > 0 || stored.bound != Bound::Lower)
+        {
+            return None;
         }
         let mv = self.game.immediate_win()?;
         if PV {
@@ -127,7 +138,10 @@ impl<G: SearchGame> Worker<'_, G> {
         }
         let key = self.game.key();
         let mut node = Self::node::<PV>(request, self.shared.table.probe(key, ply).as_ref());
-        if let Some(score) = self.shortcut::<PV>(key, &node) {
+        if let Some(score) = node
+            .table_cutoff()
+            .or_else(|| self.win_at_once::<PV>(key, &node))
+        {
             return score;
         }
         if G::EVALUATES_INNER_NODES && node.eval.is_none() && !self.game.must_answer() {

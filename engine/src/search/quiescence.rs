@@ -16,7 +16,7 @@ impl<G: SearchGame> Worker<'_, G> {
         let key = self.game.key();
         let mut node =
             Self::node::<PV>(request, self.shared.table.probe(key, request.ply).as_ref());
-        if let Some(score) = self.shortcut::<PV>(key, &node) {
+        if let Some(score) = node.table_cutoff() {
             return score;
         }
         if node.eval.is_none() && !self.game.must_answer() {
@@ -34,7 +34,10 @@ impl<G: SearchGame> Worker<'_, G> {
         }));
         node.value = best.value;
         node.alpha = node.alpha.max(best.value);
-        if node.value < node.beta {
+        if PV || node.value < node.beta {
+            if let Some(score) = self.win_at_once::<PV>(key, &node) {
+                return score;
+            }
             self.game.begin_moves(&node);
         }
         while node.value < node.beta

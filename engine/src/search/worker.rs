@@ -94,8 +94,13 @@ impl<'a, G: SearchGame> Worker<'a, G> {
     /// Makes `mv` and counts the node.
     #[inline(always)]
     pub(super) fn make(&mut self, mv: G::Move) {
-        self.game.make(mv);
-        self.shared.table.prefetch(self.game.key());
+        if let Some(key) = self.game.key_after(mv) {
+            self.shared.table.prefetch(key);
+            self.game.make(mv);
+        } else {
+            self.game.make(mv);
+            self.shared.table.prefetch(self.game.key());
+        }
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();

@@ -1,5 +1,7 @@
 //! A move as the search sees it.
 
+use std::num::NonZeroU32;
+
 use crate::search::PackedMove;
 use crate::{Kind, Move, Turn};
 
@@ -12,51 +14,61 @@ pub(crate) enum Freeze {
     Named(Kind),
 }
 
+/// A move and its [`Freeze`] in one word, which is quick to copy and to compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Action {
-    pub(crate) mv: Move,
-    pub(crate) freeze: Freeze,
-}
+pub(crate) struct Action(NonZeroU32);
 
-const FREEZING_BIT: u16 = 1 << 15;
+const FREEZING: u16 = 1 << 15;
+/// The named kind's index plus one lies above the packed move.
+const KIND_SHIFT: u32 = 16;
+/// Always set, so that `Option<Action>` is a word too.
+const PRESENT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
 
 impl Action {
     #[inline(always)]
     pub(crate) fn bare(mv: Move) -> Self {
-        Self {
-            mv,
-            freeze: Freeze::No,
-        }
+        Self(PRESENT | u32::from(mv.to_bits()))
     }
 
     #[inline(always)]
     pub(crate) fn freezing(mv: Move) -> Self {
-        Self {
-            mv,
-            freeze: Freeze::Open,
-        }
+        Self(PRESENT | u32::from(mv.to_bits() | FREEZING))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mv(self) -> Move {
+        Move(self.pack() & !FREEZING)
     }
 
     #[inline(always)]
     pub(crate) fn freezes(self) -> bool {
-        self.freeze != Freeze::No
+        self.pack() & FREEZING != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn freeze(self) -> Freeze {
+        if !self.freezes() {
+            return Freeze::No;
+        }
+        let index = usize::from((self.0.get() >> KIND_SHIFT) as u8).wrapping_sub(1);
+        Kind::from_index(index).map_or(Freeze::Open, Freeze::Named)
     }
 
     /// The turn to report. Every reported freeze has been named.
     pub(crate) fn turn(self) -> Turn {
-        match self.freeze {
-            Freeze::No => self.mv.into(),
-            Freeze::Open => self.mv.freezing(Kind::King),
-            Freeze::Named(kind) => self.mv.freezing(kind),
+        match self.freeze() {
+            Freeze::No => self.mv().into(),
+            Freeze::Open => self.mv().freezing(Kind::King),
+            Freeze::Named(kind) => self.mv().freezing(kind),
         }
     }
 }
 
 impl From<Turn> for Action {
     fn from(turn: Turn) -> Self {
-        Self {
-            mv: turn.mv,
-            freeze: turn.freeze.map_or(Freeze::No, Freeze::Named),
+        match turn.freeze {
+            Some(kind) => Self(Self::freezing(turn.mv).0 | (kind.index() as u32 + 1) << KIND_SHIFT),
+            None => Self::bare(turn.mv),
         }
     }
 }
@@ -64,16 +76,11 @@ impl From<Turn> for Action {
 impl PackedMove for Action {
     #[inline(always)]
     fn pack(self) -> u16 {
-        self.mv.to_bits() | if self.freezes() { FREEZING_BIT } else { 0 }
+        self.0.get() as u16
     }
 
     #[inline(always)]
     fn unpack(bits: u16) -> Option<Self> {
-        let mv = Move::from_bits(bits & !FREEZING_BIT)?;
-        Some(if bits & FREEZING_BIT == 0 {
-            Self::bare(mv)
-        } else {
-            Self::freezing(mv)
-        })
+        Move::from_bits(bits & !FREEZING).map(|_| Self(PRESENT | u32::from(bits)))
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn immediate_gain(position: &Position, mv: Move) -> Score {
 /// in the exchange are separate moves to the search, with exchanges of their own.
 #[inline(always)]
 pub(super) fn gains(position: &Position, action: Action, threshold: Score) -> bool {
-    let mv = action.mv;
+    let mv = action.mv();
     let surplus = immediate_gain(position, mv) - threshold;
     let at_risk = position
         .moved_kind(mv)
@@ -54,10 +54,10 @@ pub(super) fn gains(position: &Position, action: Action, threshold: Score) -> bo
 /// Plays out the exchange, in which the mover can afford to lose `surplus`.
 #[inline(always)]
 fn holds(position: &Position, action: Action, mut surplus: Score, mut at_risk: Score) -> bool {
-    let (mover, to) = (position.side_to_move(), action.mv.to());
+    let (mover, to) = (position.side_to_move(), action.mv().to());
     let mut occupied = position
         .occupied()
-        .without(action.mv.from().map_or(Bitboard::EMPTY, Bitboard::of));
+        .without(action.mv().from().map_or(Bitboard::EMPTY, Bitboard::of));
     let mut side = !mover;
     let mut barring = action.freezes();
     loop {

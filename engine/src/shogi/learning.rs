@@ -20,28 +20,30 @@ impl ShogiSearch {
 
     #[inline(always)]
     fn placement(&self, action: Action) -> Placement {
-        let kind = self.position.moved_kind(action.mv).unwrap_or(Kind::King);
-        Placement::new(kind.after(action.mv), action.mv.to())
+        let kind = self.position.moved_kind(action.mv()).unwrap_or(Kind::King);
+        Placement::new(kind.after(action.mv()), action.mv().to())
     }
 
     #[inline(always)]
     pub(super) fn history_of(&self, ply: usize, action: Action) -> i32 {
         let history = &self.histories[self.position.side_to_move().index()];
         let placement = self.placement(action);
-        match self.position.piece_at(action.mv.to()) {
+        match self.position.piece_at(action.mv().to()) {
             _ if action.freezes() => history.freeze(placement),
             Some(captured) => history.capture(placement, captured.kind),
-            None => history.quiets(self.context(ply)).get(action.mv, placement),
+            None => history
+                .quiets(self.context(ply))
+                .get(action.mv(), placement),
         }
     }
 
     fn reward(&mut self, ply: usize, action: Action, bonus: i32) {
         let (placement, context) = (self.placement(action), self.context(ply));
         let history = &mut self.histories[self.position.side_to_move().index()];
-        match self.position.piece_at(action.mv.to()) {
+        match self.position.piece_at(action.mv().to()) {
             _ if action.freezes() => history.reward_freeze(placement, bonus),
             Some(captured) => history.reward_capture(placement, captured.kind, bonus),
-            None => history.reward_quiet(context, action.mv, placement, bonus),
+            None => history.reward_quiet(context, action.mv(), placement, bonus),
         }
     }
 
@@ -49,7 +51,7 @@ impl ShogiSearch {
     pub(super) fn learn(&mut self, node: &Node<Action>, best: Action) {
         let bonus = (BONUS_PER_DEPTH * node.depth + BONUS_OFFSET).min(MAX_BONUS);
         let is_quiet =
-            |search: &Self, action: Action| search.position.piece_at(action.mv.to()).is_none();
+            |search: &Self, action: Action| search.position.piece_at(action.mv().to()).is_none();
         let best_is_quiet = is_quiet(self, best);
         self.reward(node.ply, best, bonus);
         // At a vetoed node a move may have been good, and lost out only by being the best.

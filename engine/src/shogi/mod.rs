@@ -136,15 +136,16 @@ impl ShogiSearch {
     fn is_allowed(&self, action: Action) -> bool {
         !(self.restrictions.no_pawn_drop_mate
             && action.freezes()
-            && self.position.mating_pawn_drop() == Some(action.mv))
+            && self.position.mating_pawn_drop() == Some(action.mv()))
     }
 
     /// Whether the open freeze leaves no reply, in check or not.
     #[inline(always)]
     fn is_frozen_solid(&self) -> bool {
         let position = &self.position;
-        let free_to_drop = !position.in_check() && position.droppable_kinds().count() > 2;
-        position.has_open_freeze() && !free_to_drop && position.movable_kinds().count() <= 1
+        position.has_open_freeze()
+            && !position.plainly_has_two_kinds()
+            && position.movable_kinds().count() <= 1
     }
 }
 
@@ -161,6 +162,15 @@ impl SearchGame for ShogiSearch {
     }
 
     #[inline(always)]
+    fn key_after(&self, action: Action) -> Option<u64> {
+        if action.freezes() {
+            None
+        } else {
+            self.position.key_after(action.mv())
+        }
+    }
+
+    #[inline(always)]
     fn evaluate(&mut self) -> Score {
         let noise = self.noise.map_or(0, |noise| noise.at(self.position.key()));
         let score = match &mut self.accumulators {
@@ -174,16 +184,17 @@ impl SearchGame for ShogiSearch {
         cpu::fast(
             #[inline(always)]
             || {
-                let undo = match action.freeze {
-                    Freeze::No => self.position.play_inline(action.mv.into()),
-                    Freeze::Open => self.position.play_open_freeze_inline(action.mv),
-                    Freeze::Named(kind) => self.position.play_unchecked(action.mv.freezing(kind)),
+                let undo = match action.freeze() {
+                    Freeze::No => self.position.play_inline(action.mv().into()),
+                    Freeze::Open => self.position.play_open_freeze_inline(action.mv()),
+                    Freeze::Named(kind) => self.position.play_unchecked(action.mv().freezing(kind)),
                 };
-                self.frames[self.line.len()].placed = Placement::new(undo.placed(), action.mv.to());
+                self.frames[self.line.len()].placed =
+                    Placement::new(undo.placed(), action.mv().to());
                 if let Some(accumulators) = &mut self.accumulators {
-                    accumulators.push(&self.position, action.mv, &undo);
+                    accumulators.push(&self.position, action.mv(), &undo);
                 }
-                self.line.push(Step::Move(undo, action.mv.to()));
+                self.line.push(Step::Move(undo, action.mv().to()));
                 self.trail.push(&self.position);
             },
         );
@@ -344,18 +355,18 @@ impl SearchGame for ShogiSearch {
         let kind = self
             .position
             .has_open_freeze()
-            .then(|| self.position.moved_kind(action.mv))??;
+            .then(|| self.position.moved_kind(action.mv()))??;
         Some(kind as Group)
     }
 
     fn name_veto(&self, action: Action, struck: Option<Group>) -> Action {
-        if action.freeze != Freeze::Open {
+        if action.freeze() != Freeze::Open {
             return action;
         }
         // With no reply searched, either one kind alone can move or the choice does not matter.
         let kind = struck
             .and_then(|group| Kind::from_index(group.into()))
             .or_else(|| self.position.movable_kinds().kinds().last());
-        action.mv.freezing(kind.unwrap_or(Kind::King)).into()
+        action.mv().freezing(kind.unwrap_or(Kind::King)).into()
     }
 }

@@ -28,16 +28,11 @@ impl Ordering<'_> {
     #[inline(always)]
     pub(super) fn list_captures(&self, list: &mut ScoredList) {
         let position = self.position;
-        let targets = position.by_color(!position.side_to_move());
-        position.emit_board_moves(
-            Bitboard::ALL,
-            targets,
-            &mut Lister {
-                position,
-                scorer: Captures(self),
-                list,
-            },
-        );
+        position.emit_captures(&mut Lister {
+            position,
+            scorer: Captures(self),
+            list,
+        });
     }
 
     #[inline(always)]
@@ -49,13 +44,11 @@ impl Ordering<'_> {
             checking: self.checking_squares(),
             pawn_attacks: position.pieces(them, Kind::Pawn).forward(them),
         };
-        let mut lister = Lister {
+        position.emit_quiets(&mut Lister {
             position,
             scorer,
             list,
-        };
-        position.emit_board_moves(Bitboard::ALL, !position.occupied(), &mut lister);
-        position.emit_drops(&mut lister);
+        });
     }
 
     /// For each kind, the squares from which it checks.
@@ -170,20 +163,33 @@ impl Scorer for Quiets<'_> {
         let placed = kind.after(base);
         let stake =
             PAWN_THREAT_WEIGHT * (material::on_board(kind) - material::on_board(Kind::Pawn));
-        let start = match base.from() {
-            Some(from) => {
-                stake * i32::from(self.pawn_attacks.has(from))
-                    + PROMOTION_WEIGHT * (material::on_board(placed) - material::on_board(kind))
-            }
-            None => -DROP_PENALTY,
-        };
         let (history, checking) = (
             self.history.of_piece(base.origin(), placed),
             self.checking[placed.index()],
         );
+        let (start, special) = match base.from() {
+            Some(from) => {
+                let gain = material::on_board(placed) - material::on_board(kind);
+                (
+                    stake * i32::from(self.pawn_attacks.has(from)) + PROMOTION_WEIGHT * gain,
+                    squares,
+                )
+            }
+            None => {
+                // Drops are many, and most need only their history.
+                let special = squares & (checking | self.pawn_attacks);
+                list.push_many(
+                    base,
+                    squares ^ special,
+                    #[inline(always)]
+                    |to| history(to) - DROP_PENALTY,
+                );
+                (-DROP_PENALTY, special)
+            }
+        };
         list.push_each(
             base,
-            squares,
+            special,
             #[inline(always)]
             |to| {
                 let bit = Bitboard::of(to);

@@ -83,7 +83,7 @@ impl Picker {
     ) -> Option<Action> {
         let position = ordering.position;
         let captures_only = node.depth <= 0 && !position.in_check();
-        let is_capture = |action: &Action| position.piece_at(action.mv.to()).is_some();
+        let is_capture = |action: &Action| position.piece_at(action.mv().to()).is_some();
         loop {
             let picked = match self.stage {
                 Stage::Hints => self.next_early(
@@ -109,7 +109,7 @@ impl Picker {
             match picked {
                 Some(action)
                     if matches!(self.stage, Stage::Hints | Stage::Killers)
-                        || !self.early.contains(&Some(action)) =>
+                        || !self.was_early(action) =>
                 {
                     return Some(action);
                 }
@@ -175,6 +175,13 @@ impl Picker {
         }
     }
 
+    #[inline(always)]
+    fn was_early(&self, action: Action) -> bool {
+        self.early
+            .iter()
+            .fold(false, |found, &early| found | (early == Some(action)))
+    }
+
     /// The next legal one of `candidates`, which is noted in `early` from `slot` on.
     #[inline(always)]
     fn next_early(
@@ -186,7 +193,7 @@ impl Picker {
         while let Some(&candidate) = candidates.get(self.cursor) {
             self.cursor += 1;
             if let Some(action) = candidate
-                && !self.early.contains(&candidate)
+                && !self.was_early(action)
                 && is_legal(position, action)
             {
                 self.early[slot + self.cursor - 1] = candidate;
@@ -203,7 +210,7 @@ impl Picker {
             if exchange::gains(position, action, GOOD_CAPTURE) {
                 return Some(action);
             }
-            self.moves[self.cursor - 1] = Scored::new(action.mv, Scored::DEFERRED);
+            self.moves[self.cursor - 1] = Scored::new(action.mv(), Scored::DEFERRED);
         }
     }
 
@@ -233,7 +240,7 @@ impl Picker {
 
 #[inline(always)]
 fn is_legal(position: &Position, action: Action) -> bool {
-    match position.check_move(action.mv) {
+    match position.check_move(action.mv()) {
         Ok(()) | Err(IllegalTurn::PawnDropMate) if action.freezes() => position.can_freeze(),
         verdict => verdict.is_ok(),
     }

@@ -90,6 +90,13 @@ impl ShogiSearch {
         else {
             return Opening::Search;
         };
+        // The evaluation cannot see a declaration coming.
+        if self
+            .position
+            .nears_declaration(!self.position.side_to_move())
+        {
+            return Opening::Search;
+        }
         let estimate = match node.stored {
             Some(stored) if stored.settles(eval) && !score::is_decided(stored.score) => {
                 stored.score
@@ -140,14 +147,17 @@ impl ShogiSearch {
         let number = (frame.considered - u32::from(position.has_open_freeze())).max(1);
         let candidate = Candidate {
             action,
-            captures: position.piece_at(action.mv.to()).is_some(),
-            checks: position.gives_check(action.mv),
+            captures: position.piece_at(action.mv().to()).is_some(),
+            checks: position.gives_check(action.mv()),
             history: self.history_of(node.ply, action),
             reduction: REDUCTION_BASE
                 + scaled_ln(node.depth as u32) * scaled_ln(number) * REDUCTION_SLOPE / (64 * 64),
         };
         // `value` is the best that no freeze can take away, so a second kind stays alive.
-        if node.ply > 0 && !score::is_loss(node.value) && self.prunes(node, candidate, number) {
+        let may_prune = node.ply > 0
+            && !score::is_loss(node.value)
+            && !position.nears_declaration(position.side_to_move());
+        if may_prune && self.prunes(node, candidate, number) {
             return None;
         }
         let reduction = if number > 1 && node.depth >= 2 {
@@ -195,7 +205,7 @@ impl ShogiSearch {
             }
             _ => Score::MAX,
         };
-        let gain = exchange::immediate_gain(position, action.mv);
+        let gain = exchange::immediate_gain(position, action.mv());
 
         if frame.picker.stage() == Stage::Freezes {
             frame.late_freezes += 1;
@@ -235,10 +245,10 @@ impl ShogiSearch {
             let picker = &mut self.frames[node.ply].picker;
             picker.skip_quiets();
             picker.skip_freezes();
-            return position.piece_at(action.mv.to()).is_none()
+            return position.piece_at(action.mv().to()).is_none()
                 || !exchange::gains(position, action, 0);
         };
-        let recaptures = self.last_destination() == Some(action.mv.to());
+        let recaptures = self.last_destination() == Some(action.mv().to());
         let cost = if action.freezes() {
             material::freeze_cost(position.freezes()[position.side_to_move()])
         } else {
@@ -248,7 +258,7 @@ impl ShogiSearch {
         !recaptures
             && (node.depth <= RECAPTURE_DEPTH
                 || (needed > 0
-                    && !position.gives_check(action.mv)
+                    && !position.gives_check(action.mv())
                     && !exchange::gains(position, action, needed)))
     }
 }

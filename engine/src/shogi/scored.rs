@@ -4,6 +4,9 @@ use std::ops::{Deref, DerefMut, Range};
 
 use crate::{Bitboard, Move, MoveList, Square};
 
+/// Up to this length a list is too short for vector code to pay.
+const SHORT: usize = 8;
+
 /// A move in the low half and its score in the high half, so that the best is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Scored(i32);
@@ -70,6 +73,25 @@ impl ScoredList {
         self.len = len;
     }
 
+    /// As `push_each`, but quicker for many squares. The scores must fit sixteen bits.
+    #[inline(always)]
+    pub(super) fn push_many(
+        &mut self,
+        base: Move,
+        squares: Bitboard,
+        score: impl Fn(Square) -> i32,
+    ) {
+        let mut len = self.len;
+        squares.for_each(
+            #[inline(always)]
+            |to| {
+                self.entries[len] = Scored::new(Move(base.0 | to.index() as u16), score(to));
+                len += 1;
+            },
+        );
+        self.len = len;
+    }
+
     /// Scores every move anew, given its index, and removes those that get no score.
     #[inline(always)]
     pub(super) fn rescore(&mut self, score: impl Fn(usize, Move) -> Option<i32>) {
@@ -86,6 +108,18 @@ impl ScoredList {
     pub(super) fn promote_best(&mut self, range: Range<usize>) -> Option<Move> {
         let entries = self.entries.get_mut(range)?;
         let first = *entries.first()?;
+        if entries.len() <= SHORT {
+            let mut best = 0;
+            for index in 1..entries.len() {
+                best = if entries[index].0 > entries[best].0 {
+                    index
+                } else {
+                    best
+                };
+            }
+            entries.swap(0, best);
+            return Some(entries[0].mv());
+        }
         // Two plain passes vectorise; tracking the index in one does not.
         let best = Scored(
             entries

@@ -213,7 +213,8 @@ impl SearchGame for PickerProbe {
                 .expect("a legal move, given once");
             expected.swap_remove(index);
         }
-        for Action { mv, freeze } in expected {
+        for action in expected {
+            let (mv, freeze) = (action.mv(), action.freeze());
             let promotion = crate::Move::promotion(mv.from().unwrap(), mv.to());
             assert!(
                 self.0.position.check(promotion.into()).is_ok()

@@ -27,6 +27,9 @@ pub(super) struct Entrant {
     program_crc32: Option<String>,
     arguments: Vec<String>,
     options: Vec<String>,
+    /// Of the file that `EvalFile` names, which may be replaced under the same name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eval_file_crc32: Option<String>,
     #[serde(flatten)]
     limits: Limits,
     freezes: Option<u8>,
@@ -55,6 +58,9 @@ impl Entrant {
                 .iter()
                 .map(|(name, value)| format!("{name}={value}"))
                 .collect(),
+            eval_file_crc32: eval_file(player)
+                .and_then(|file| checksum(&file).ok())
+                .map(|sum| format!("{sum:08x}")),
             limits: player.limits,
             freezes: player.freezes,
             restart: player.restart,
@@ -94,6 +100,21 @@ fn label(player: &Player) -> String {
         .unwrap_or_else(|| player.program.display().to_string())
 }
 
+fn eval_file(player: &Player) -> Option<PathBuf> {
+    let (_, file) = player
+        .options
+        .iter()
+        .rfind(|(name, _)| name.eq_ignore_ascii_case("EvalFile"))?;
+    Some(
+        player
+            .folder
+            .as_deref()
+            .unwrap_or(Path::new("."))
+            .join(file),
+    )
+    .filter(|path| path.is_file())
+}
+
 fn locate(program: &Path) -> Option<PathBuf> {
     if program.components().count() > 1 {
         return Some(program.to_owned());
@@ -107,6 +128,9 @@ fn locate(program: &Path) -> Option<PathBuf> {
 fn checksum(program: &Path) -> io::Result<u32> {
     let mut file = BufReader::new(File::open(locate(program).ok_or(io::ErrorKind::NotFound)?)?);
     let mut hasher = crc32fast::Hasher::new();
+    // Every file that ends in its own CRC-32, as a network does, has the same one overall. Leaving
+    // out the first byte breaks that.
+    file.seek_relative(1)?;
     while let chunk @ [_, ..] = file.fill_buf()? {
         hasher.update(chunk);
         let length = chunk.len();

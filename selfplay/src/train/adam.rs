@@ -9,8 +9,9 @@ const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-5;
 /// Below this a moment is taken as 0, as arithmetic on subnormal numbers is very slow.
 const NEGLIGIBLE: f32 = 1e-30;
-/// For each part of `parts`. The direct terms and the biases hold material, and must not shrink.
-const WEIGHT_DECAY: [f32; 4] = [0.1, 0.0, 0.01, 0.0];
+/// How much of the weight decay each of `parts` gets. The direct terms hold material, and must not
+/// shrink.
+const DECAY_SHARE: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
 const LIMIT: [f32; 4] = [MAX_ROW_WEIGHT, f32::MAX, MAX_OUTPUT_WEIGHT, f32::MAX];
 
 #[derive(Clone, Copy)]
@@ -18,6 +19,7 @@ pub(super) struct Step {
     /// From 1.
     pub(super) number: u64,
     pub(super) rate: f32,
+    pub(super) weight_decay: f32,
     pub(super) batch_size: usize,
 }
 
@@ -63,7 +65,10 @@ pub(super) fn update(
                 .zip(parts(gradient))
                 .zip(parts(means).into_iter().zip(parts(squares)));
             for (index, ((weights, slopes), (means, squares))) in all.enumerate() {
-                let (keep, limit) = (1.0 - step.rate * WEIGHT_DECAY[index], LIMIT[index]);
+                let (keep, limit) = (
+                    1.0 - step.rate * step.weight_decay * DECAY_SHARE[index],
+                    LIMIT[index],
+                );
                 for ((weight, slope), (mean, square)) in weights
                     .iter_mut()
                     .zip(slopes)

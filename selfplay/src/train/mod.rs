@@ -51,6 +51,8 @@ pub struct Settings {
     pub batch_size: usize,
     /// The first learning rate.
     pub learning_rate: f32,
+    /// How fast the rows shrink, relative to the learning rate. Fewer samples need more.
+    pub weight_decay: f32,
     /// From 0, where a position's target is its own score, to 1, where it is the game's result.
     /// Between them, each later score counts this much of the one before.
     pub lookahead: f32,
@@ -65,10 +67,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             width: 128,
-            epochs: 6,
+            epochs: 4,
             batch_size: 2048,
             learning_rate: 0.002,
-            lookahead: 0.8,
+            weight_decay: 1.0,
+            lookahead: 0.85,
             seed: 0,
             start: None,
         }
@@ -81,6 +84,8 @@ impl Settings {
             "training needs at least one epoch, and one position a batch"
         } else if !(self.learning_rate > 0.0 && self.learning_rate <= 1.0) {
             "the learning rate is above 0 and at most 1"
+        } else if !(0.0..1.0).contains(&(self.weight_decay * self.learning_rate)) {
+            "the weight decay is from 0 to the inverse of the learning rate"
         } else if !(0.0..=1.0).contains(&self.lookahead) {
             "the lookahead is from 0 to 1"
         } else {
@@ -209,7 +214,15 @@ pub fn fit(
             let cosine = (std::f32::consts::PI * progress.done as f32 / total as f32).cos();
             let rate =
                 settings.learning_rate * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + cosine) / 2.0);
-            loss += pool.install(|| step(&mut state, &mut gradients, batch, rate));
+            loss += pool.install(|| {
+                step(
+                    &mut state,
+                    &mut gradients,
+                    batch,
+                    rate,
+                    settings.weight_decay,
+                )
+            });
             progress.done += batch.len() as u64;
             report(&progress);
             if job.stop.is_requested() {
@@ -234,7 +247,13 @@ pub fn fit(
 }
 
 /// One step of gradient descent. Returns the batch's summed loss.
-fn step(state: &mut Checkpoint, gradients: &mut [Weights], batch: &[Sample], rate: f32) -> f64 {
+fn step(
+    state: &mut Checkpoint,
+    gradients: &mut [Weights],
+    batch: &[Sample],
+    rate: f32,
+    weight_decay: f32,
+) -> f64 {
     let share = batch.len().div_ceil(gradients.len());
     let parts = gradients.par_iter_mut().zip(batch.par_chunks(share));
     let losses: Vec<f64> = parts
@@ -248,6 +267,7 @@ fn step(state: &mut Checkpoint, gradients: &mut [Weights], batch: &[Sample], rat
         adam::Step {
             number: state.header.steps,
             rate,
+            weight_decay,
             batch_size: batch.len(),
         },
     );
