@@ -1,7 +1,7 @@
 //! An output folder, open for writing.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use tsurara_kifu::Format;
 use super::ahead::{self, Ahead};
 use super::journal::{Appender, Durability, Reader, json_line, replace, write_json};
 use super::mirror::Mirror;
-use super::{Error, Extra, Manifest, OnFile, Progress, Tally, manifest};
+use super::{Error, Extra, Lock, Manifest, OnFile, Progress, Tally, manifest};
 use crate::export::export;
 use crate::record::GameRecord;
 use crate::samples;
@@ -21,7 +21,6 @@ const SAMPLES: &str = "samples.bin";
 pub(super) const SUMMARY: &str = "summary.json";
 const KIF: &str = "kif";
 const CSA: &str = "csa";
-const LOCK: &str = ".lock";
 
 /// A power cut loses at most the games of about this long, which are then played again.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
@@ -36,14 +35,14 @@ pub(crate) struct Folder<T> {
     /// How many games `games.jsonl` has.
     written: u64,
     last_sync: Instant,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl<T: Tally> Folder<T> {
     /// Creates the folder, or mends it and counts its games into `tally`.
     pub(crate) fn open(path: &Path, wanted: Manifest, mut tally: T) -> Result<Self, Error> {
         fs::create_dir_all(path).on("create", path)?;
-        let lock = lock(path)?;
+        let lock = Lock::take(path)?;
         let manifest = claim(path, wanted)?;
         let mut derived = Derived::open(path, &manifest.extras)?;
         let mut reader = Reader::open(path.join(JOURNAL))?;
@@ -154,27 +153,6 @@ impl<T: Tally> Folder<T> {
         self.ahead.remove()?;
         write_json(&self.path.join(SUMMARY), &self.tally)?;
         Ok(self.tally)
-    }
-}
-
-/// The system releases the lock however the process ends.
-fn lock(folder: &Path) -> Result<File, Error> {
-    let path = folder.join(LOCK);
-    let file = File::options()
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(&path);
-    let file = file.on("write", &path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.to_owned())),
-        // Some cluster file systems are mounted without locks.
-        Err(TryLockError::Error(error)) if error.kind() == std::io::ErrorKind::Unsupported => {
-            log::warn!("{} cannot be locked against a second run", folder.display());
-            Ok(file)
-        }
-        Err(TryLockError::Error(error)) => Err(error).on("lock", &path),
     }
 }
 

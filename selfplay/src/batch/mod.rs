@@ -8,6 +8,7 @@ mod ahead;
 mod driver;
 mod folder;
 mod journal;
+mod lock;
 mod manifest;
 mod merge;
 mod mirror;
@@ -24,6 +25,7 @@ use crate::record::GameRecord;
 
 pub(crate) use driver::{drive, thread_pool};
 pub(crate) use folder::Folder;
+pub(crate) use lock::Lock;
 pub(crate) use manifest::{Kind, Manifest};
 pub(crate) use merge::Shards;
 pub use shard::{Shard, ShardError};

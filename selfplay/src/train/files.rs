@@ -1,23 +1,16 @@
 //! The trainer's files.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::Error;
+use crate::batch::Lock;
 
 /// Creates `folder`, and keeps other runs out of it while the result lives.
-pub(super) fn lock(folder: &Path) -> Result<File, Error> {
-    let failed = |error| Error::Io(folder.into(), error);
-    fs::create_dir_all(folder).map_err(failed)?;
-    let file = File::create(folder.join(".lock")).map_err(failed)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            Err(Error::Refused(folder.into(), "another run is using it"))
-        }
-        Err(TryLockError::Error(error)) => Err(failed(error)),
-    }
+pub(super) fn lock(folder: &Path) -> Result<Lock, Error> {
+    fs::create_dir_all(folder).map_err(|error| Error::Io(folder.into(), error))?;
+    Ok(Lock::take(folder)?)
 }
 
 /// Writes the file whole, and renames it into place.

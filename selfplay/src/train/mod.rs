@@ -150,7 +150,7 @@ pub enum Error {
     /// A file of samples is bad.
     #[error("{}", .0.display())]
     Samples(PathBuf, #[source] crate::samples::Error),
-    /// The folder holds something other than this run, or another run has it.
+    /// The folder holds something other than this run.
     #[error("{}: {}", .0.display(), .1)]
     Refused(PathBuf, &'static str),
     /// The settings or the data make no sense.
@@ -159,7 +159,7 @@ pub enum Error {
     /// The width is not supported, or a network is damaged.
     #[error(transparent)]
     Network(#[from] NetworkError),
-    /// Self-play or a match failed.
+    /// Self-play or a match failed, or another run has the folder.
     #[error(transparent)]
     Batch(#[from] batch::Error),
     /// A stop was requested.

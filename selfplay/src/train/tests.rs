@@ -98,7 +98,7 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
             broken.stop.request();
             assert!(matches!(
                 fit(&paths, &settings, &job("broken"), |_| ()),
-                Err(Error::Refused(..))
+                Err(Error::Batch(batch::Error::InUse(_)))
             ));
         }
     });

@@ -36,6 +36,13 @@ fn invalid(problem: String) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, problem)
 }
 
+/// Closing is not enough: a child process that is just being started shares the open file.
+impl Drop for Corpus {
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
 impl Corpus {
     pub fn open(path: &Path, game: &str) -> io::Result<Self> {
         let mut file = File::options()
