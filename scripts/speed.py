@@ -104,6 +104,7 @@ def compare_perft(args: argparse.Namespace, peer: Usi, name: str) -> None:
 def compare_search(args: argparse.Namespace, peer: Usi) -> None:
     engines = {
         "ordinary": Usi(args.tsurara, {}, {}),
+        "handwritten evaluation": Usi(args.tsurara, {"EvalFile": "handwritten"}, {}),
         "two threads": Usi(args.tsurara, {"Threads": "2"}, {}),
         "portable path": Usi(args.tsurara, {}, {"TSURARA_PORTABLE": "1"}),
     }
