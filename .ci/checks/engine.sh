@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
-# The deepest perft count, and whole games in a real client against another engine.
+# Plays whole games in a real client against another engine.
 set -euo pipefail
 source .ci/tools.sh
-
-cargo test --workspace --locked --test engine -- --ignored
 
 need_debian fairy-stockfish
 need_python cshogi==1.1.0

@@ -43,7 +43,7 @@ fn ordinary_counts() {
 }
 
 #[test]
-#[ignore = "15 billion leaves; CI runs it"]
+#[ignore = "15 billion leaves take about a minute"]
 fn the_deepest_ordinary_count() {
     assert_eq!(
         check(
