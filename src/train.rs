@@ -1,15 +1,17 @@
 //! `tsurara train`: fits networks, and runs the loop of self-play, training and gating.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tsurara_engine::Evaluation;
 use tsurara_selfplay::train::generations::{self, Event};
+use tsurara_selfplay::train::prior::{self, Fitted};
 use tsurara_selfplay::train::{self, Job, Settings, curve};
 use tsurara_usi::load_evaluation;
 
-use crate::output::{print_json, progress_bar};
+use crate::convert::is_same_file;
+use crate::output::{print_json, progress_bar, write_file};
 use crate::selfplay::job::{cores, stop_on_ctrl_c};
 use crate::selfplay::values;
 
@@ -34,6 +36,18 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training and a gating match until a network fails its gate
     Loop(Loop),
+    /// Fit the prior, by which the search orders its moves
+    Prior {
+        /// Self-play folders, or files of samples
+        #[arg(required = true)]
+        samples: Vec<PathBuf>,
+        /// The file to write
+        #[arg(long, short, value_name = "FILE")]
+        out: PathBuf,
+        /// Report as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Fit the curves that turn scores into win rates
     Curve {
         /// Self-play folders, or files of samples
@@ -141,6 +155,7 @@ pub fn run(args: Args) -> Result<()> {
     match args.command {
         None => fit(&args.samples, &args.training),
         Some(Command::Loop(args)) => run_loop(&args),
+        Some(Command::Prior { samples, out, json }) => fit_prior(&samples, &out, json),
         Some(Command::Curve { samples, json }) => {
             let curves = curve::fit(&samples)?;
             if json {
@@ -192,6 +207,30 @@ fn fit(samples: &[PathBuf], args: &Training) -> Result<()> {
         out,
         "{}",
         job.folder.join(train::NETWORK_FILE).display()
+    )?)
+}
+
+fn fit_prior(samples: &[PathBuf], out: &Path, json: bool) -> Result<()> {
+    let is_input = out.extension().is_some_and(|extension| extension == "bin") && out.exists();
+    ensure!(
+        !is_input && !samples.iter().any(|path| is_same_file(path, out)),
+        "{} may hold samples; write to another file",
+        out.display()
+    );
+    let fitted = prior::fit(samples)?;
+    write_file(out, &fitted.bytes)?;
+    if json {
+        return print_json(&fitted);
+    }
+    let Fitted {
+        moves,
+        loss,
+        uniform_loss,
+        ..
+    } = fitted;
+    Ok(writeln!(
+        io::stdout(),
+        "{moves} moves: loss {loss:.3}, against {uniform_loss:.3} for a blind guess"
     )?)
 }
 

@@ -118,6 +118,18 @@ impl Bitboard {
         }
     }
 
+    /// Every square moved a file towards file 9, or off the board.
+    #[inline(always)]
+    pub(crate) const fn left(self) -> Self {
+        Self(self.0 << 9 & Self::ALL.0)
+    }
+
+    /// Every square moved a file towards file 1, or off the board.
+    #[inline(always)]
+    pub(crate) const fn right(self) -> Self {
+        Self(self.0 >> 9)
+    }
+
     /// At least the squares from which a piece could reach this set without sliding.
     #[inline(always)]
     pub(crate) const fn surroundings(self) -> Self {

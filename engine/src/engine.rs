@@ -12,6 +12,8 @@ use crate::{Evaluation, Freezes, Game, Skill, Turn};
 pub struct Restrictions {
     /// Unless empty, the only turns to consider at the root. Illegal ones are left out.
     pub only: Vec<Turn>,
+    /// Turns to leave out at the root. One that freezes stands for its move with any freeze.
+    pub except: Vec<Turn>,
     /// Counts to assume in place of the position's own.
     pub freezes: Option<Freezes>,
     /// Rules out mate by a pawn drop even with a freeze, for a referee that cannot see freezes.

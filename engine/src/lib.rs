@@ -33,6 +33,8 @@ pub mod network;
 pub mod perft;
 mod piece;
 mod position;
+#[doc(hidden)]
+pub mod prior;
 pub mod search;
 mod shogi;
 mod skill;

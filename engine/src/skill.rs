@@ -8,9 +8,9 @@ use crate::search::{Limits, Score};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Skill(u8);
 
-/// The nodes that level 1 searches; every two levels multiply them by about three.
+/// The nodes that level 1 searches; every five levels multiply them by about six.
 const FEWEST_NODES: f64 = 30.0;
-const NODE_GROWTH: f64 = 1.7;
+const NODE_GROWTH: f64 = 1.45;
 /// The greatest misjudgement at level 1, and what each level leaves of it.
 const WIDEST_NOISE: f64 = 3000.0;
 const NOISE_DECAY: f64 = 0.75;

@@ -8,6 +8,7 @@ pub mod batch;
 pub mod census;
 mod duration;
 mod export;
+mod files;
 pub mod matches;
 pub mod openings;
 pub mod process;

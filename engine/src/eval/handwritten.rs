@@ -2,6 +2,7 @@
 //! unspent freezes.
 
 use super::material;
+use crate::position::Reach;
 use crate::search::Score;
 use crate::{Bitboard, Color, Kind, Piece, Position, Square, attacks, cpu};
 
@@ -42,21 +43,6 @@ const FORCE_OF_FREEZE: Score = 4;
 /// The force of up to two of each kind in hand.
 const FORCE_IN_HAND: [Score; 7] = [1, 2, 2, 3, 3, 5, 4];
 const DANGER_DIVISOR: Score = 3;
-
-/// The squares that one side's pieces, the king aside, attack.
-#[derive(Clone, Copy, Default)]
-struct Coverage {
-    once: Bitboard,
-    twice: Bitboard,
-}
-
-impl Coverage {
-    #[inline(always)]
-    fn add(&mut self, squares: Bitboard) {
-        self.twice |= self.once & squares;
-        self.once |= squares;
-    }
-}
 
 static DISTANCE: [[u8; Square::SLOTS]; Square::SLOTS] = {
     let mut table = [[0; Square::SLOTS]; Square::SLOTS];
@@ -104,13 +90,12 @@ pub(crate) fn evaluate(position: &Position) -> Score {
 }
 
 #[inline(always)]
-fn pieces(position: &Position, color: Color) -> (Score, Coverage) {
+fn pieces(position: &Position, color: Color) -> (Score, Reach) {
     let (own_king, enemy_king) = (position.king(color), position.king(!color));
     let pawns = position.pieces(color, Kind::Pawn);
-    let mut coverage = Coverage {
-        once: pawns.forward(color),
-        twice: Bitboard::EMPTY,
-    };
+    // Without the king, which guards nothing against a piece that is itself guarded.
+    let mut coverage = Reach::default();
+    coverage.add(pawns.forward(color));
     let mut score = pawns.count() as Score * material::on_board(Kind::Pawn);
     let mut placement = 0;
     let mut place = |kind: Kind, square| {
@@ -163,7 +148,7 @@ fn reserves(position: &Position, color: Color) -> Score {
 }
 
 #[inline(always)]
-fn king_safety(position: &Position, color: Color, guards: Coverage, enemy: Coverage) -> Score {
+fn king_safety(position: &Position, color: Color, guards: Reach, enemy: Reach) -> Score {
     let Some(king) = position.king(color) else {
         return 0;
     };

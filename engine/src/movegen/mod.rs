@@ -95,7 +95,7 @@ impl Position {
             Selection::Captures => cpu::fast(
                 #[inline(always)]
                 || {
-                    self.emit_captures(list);
+                    self.emit_captures(self.by_color(!self.side_to_move()), list);
                 },
             ),
             Selection::Quiets => cpu::fast(
@@ -106,7 +106,7 @@ impl Position {
             ),
             Selection::Checks => cpu::fast(
                 #[inline(always)]
-                || self.emit_checks(list),
+                || self.emit_checks(!self.by_color(self.side_to_move()), list),
             ),
         }
     }
@@ -171,8 +171,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn emit_captures(&self, sink: &mut impl Sink) {
-        let victims = self.by_color(!self.side_to_move());
+    pub(crate) fn emit_captures(&self, victims: Bitboard, sink: &mut impl Sink) {
         self.emit_board_moves(victims.surroundings() | self.sliders(), victims, sink);
     }
 
@@ -182,12 +181,12 @@ impl Position {
         self.emit_drops(sink);
     }
 
+    /// The checks among the drops and among the moves to `targets`.
     #[inline(always)]
-    fn emit_checks(&self, sink: &mut impl Sink) {
-        let us = self.side_to_move();
-        if let Some(king) = self.king(!us) {
+    pub(crate) fn emit_checks(&self, targets: Bitboard, sink: &mut impl Sink) {
+        if let Some(king) = self.king(!self.side_to_move()) {
             let mut checks = Checks::new(self, king, sink);
-            self.emit_board_moves(checks.origins(self), !self.by_color(us), &mut checks);
+            self.emit_board_moves(checks.origins(self), targets, &mut checks);
             self.emit_drops(&mut checks);
         }
     }
@@ -290,7 +289,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn emit_drops(&self, sink: &mut impl Sink) {
+    pub(crate) fn emit_drops(&self, sink: &mut impl Sink) {
         let us = self.side_to_move();
         let kinds = self.droppable_kinds();
         if kinds.is_empty() {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::features::{Contents, Item, Rows, View};
 use super::{Block, Network};
+use crate::position::Coverage;
 use crate::search::{Score, score};
 use crate::{Color, Kind, Move, Piece, Position, Square, Undo, cpu};
 
@@ -105,7 +106,7 @@ impl Accumulators {
     }
 
     /// The score of `position`, the last one pushed, for its side to move.
-    pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
+    pub(crate) fn evaluate(&mut self, position: &Position, coverage: &Coverage) -> Score {
         cpu::fast(
             #[inline(always)]
             || {
@@ -118,8 +119,8 @@ impl Accumulators {
                 let sums = |color: Color| &self.sums[color.index()][start..];
                 self.network.output(
                     position,
-                    sums(us),
-                    sums(!us),
+                    coverage,
+                    [sums(us), sums(!us)],
                     direct[us.index()] - direct[(!us).index()],
                 )
             },

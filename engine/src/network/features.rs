@@ -2,13 +2,15 @@
 //!
 //! A view is turned so that its player moves up, and mirrored so that its king is on files 1 to 5.
 
+use super::tactics;
 use crate::eval::material;
 use crate::search::Score;
 use crate::{Bitboard, Color, Freezes, Hand, Kind, Piece, Position, Square};
 
 /// The four promoted minor pieces share their rows.
 const CLASS: [u8; Kind::COUNT] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 8, 9, 10];
-const CLASSES: usize = 11;
+pub(super) const CLASSES: usize = 11;
+pub(super) const PIECES: usize = 40;
 /// A piece within this many files and ranks of the king has a second row, by its offset.
 const NEAR_FILES: i8 = 3;
 const NEAR_RANKS: i8 = 4;
@@ -29,10 +31,29 @@ const NEAR: usize = ABSOLUTE + 2 * CLASSES * Square::COUNT;
 const HAND: usize = NEAR + 2 * CLASSES * NEAR_SQUARES;
 const HAND_BY_KING: usize = HAND + 2 * HAND_SLOTS;
 const FREEZE: usize = HAND_BY_KING + KING_BUCKETS * 2 * HAND_SLOTS;
+pub(super) const TACTICS: usize = FREEZE + 2 * FREEZE_SLOTS;
 /// How many rows there are.
-pub const ROWS: usize = FREEZE + 2 * FREEZE_SLOTS;
-/// The most rows in one view: two for each piece, the freezes, the frozen state and the bias.
-pub(super) const MOST_ROWS: usize = 2 * 40 + 2 * FREEZE_SLOTS + 1;
+pub const ROWS: usize = TACTICS + tactics::ROWS;
+/// The most rows in one view: two for each piece, the freezes, the frozen state, the bias and
+/// the tactics.
+pub(super) const MOST_ROWS: usize = 2 * PIECES + 2 * FREEZE_SLOTS + 1 + tactics::MOST_ROWS;
+
+#[inline(always)]
+pub(super) fn class(kind: Kind) -> usize {
+    CLASS[kind.index()].into()
+}
+
+/// All the rows of the mover's view and of the opponent's.
+#[inline(always)]
+pub fn rows(position: &Position) -> [Rows; 2] {
+    let us = position.side_to_move();
+    let mut rows = [
+        View::new(position, us).all_rows(position),
+        View::new(position, !us).all_rows(position),
+    ];
+    tactics::push_rows(position, &position.coverage(), TACTICS, &mut rows);
+    rows
+}
 
 /// Something that is either in a position or not.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +80,7 @@ impl<const N: usize> Rows<N> {
     };
 
     #[inline(always)]
-    fn push(&mut self, row: usize) {
+    pub(super) fn push(&mut self, row: usize) {
         self.push_if(true, row);
     }
 
@@ -97,6 +118,8 @@ pub(super) struct View {
     oriented: &'static [[i8; 2]; Square::SLOTS],
     /// Decides all the rest.
     pub(super) king_square: Square,
+    /// 2 if it is turned, plus 1 if it is mirrored.
+    pub(super) orientation: usize,
     king: [i8; 2],
     bucket: usize,
 }
@@ -108,17 +131,14 @@ impl View {
         let king = position
             .king(color)
             .unwrap_or(Square::from_bits(4 * 9 + 8).seen_by(color));
-        let [plain, mirrored] = &ORIENTED[color.index()];
-        let oriented = if plain[king.index()][0] > 4 {
-            mirrored
-        } else {
-            plain
-        };
+        let mirrored = usize::from(ORIENTED[color.index()][0][king.index()][0] > 4);
+        let oriented = &ORIENTED[color.index()][mirrored];
         let [file, rank] = oriented[king.index()];
         Self {
             color,
             oriented,
             king_square: king,
+            orientation: 2 * color.index() + mirrored,
             king: [file, rank],
             bucket: 2 * (8 - rank).min(3) as usize + usize::from(file > 2),
         }
@@ -134,8 +154,7 @@ impl View {
     pub(super) fn push_rows<const N: usize>(self, item: Item, rows: &mut Rows<N>) {
         match item {
             Item::OnBoard(piece, square) => {
-                let class =
-                    self.side(piece.color) * CLASSES + usize::from(CLASS[piece.kind.index()]);
+                let class = self.side(piece.color) * CLASSES + class(piece.kind);
                 let [file, rank] = self.oriented[square.index()];
                 rows.push(ABSOLUTE + class * Square::COUNT + (file * 9 + rank) as usize);
                 let (across, along) = (file - self.king[0], rank - self.king[1]);

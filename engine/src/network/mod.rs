@@ -13,6 +13,7 @@
 mod accumulators;
 mod features;
 mod file;
+mod tactics;
 #[cfg(test)]
 mod tests;
 #[doc(hidden)]
@@ -25,9 +26,10 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use accumulators::Accumulators;
 pub use file::NetworkError;
 
+use crate::position::Coverage;
 use crate::search::Score;
 use crate::{Color, Position, cpu};
-use features::View;
+use features::{Rows, View};
 
 /// A width is a multiple of this many lanes, which AVX2 holds in eight registers.
 const LANES: usize = 128;
@@ -110,23 +112,18 @@ impl Network {
 
     #[inline(always)]
     fn evaluate_afresh(&self, position: &Position) -> Score {
-        let us = position.side_to_move();
         let mut sums = vec![Block::ZERO; 2 * self.blocks];
         let (ours, theirs) = sums.split_at_mut(self.blocks);
+        let us = position.side_to_move();
         let direct = self.add_view(position, us, ours) - self.add_view(position, !us, theirs);
-        self.output(position, ours, theirs, direct)
+        self.output(position, &position.coverage(), [ours, theirs], direct)
     }
 
-    /// Adds `color`'s view of `position` to `sums`, and returns its direct term.
+    /// Adds the pieces and freezes in `color`'s view to `sums`, and returns their direct term.
     #[inline(always)]
     fn add_view(&self, position: &Position, color: Color, sums: &mut [Block]) -> Score {
-        self.apply(
-            View::new(position, color).all_rows(position).as_slice(),
-            &[],
-            sums,
-            0..self.blocks,
-            0,
-        )
+        let rows = View::new(position, color).all_rows(position);
+        self.apply(rows.as_slice(), &[], sums, 0..self.blocks, 0)
     }
 
     /// Takes the blocks of `sums` in `source`, adds and removes rows, and writes the result from
@@ -161,22 +158,31 @@ impl Network {
             .sum()
     }
 
-    /// `direct` is the mover's direct term less the opponent's.
+    /// The score, given the mover's and the opponent's sums without the tactics, and the
+    /// difference of their direct terms.
     #[inline(always)]
     fn output(
         &self,
         position: &Position,
-        ours: &[Block],
-        theirs: &[Block],
-        direct: Score,
+        coverage: &Coverage,
+        sums: [&[Block]; 2],
+        mut direct: Score,
     ) -> Score {
         const ONE: i64 = ACTIVATION_ONE as i64 * ACTIVATION_ONE as i64 * OUTPUT_ONE as i64;
+        let mut tactics = [Rows::<{ tactics::MOST_ROWS }>::EMPTY; 2];
+        tactics::push_rows(position, coverage, features::TACTICS, &mut tactics);
+        direct += self.direct_sum(tactics[0].as_slice()) - self.direct_sum(tactics[1].as_slice());
         let output = features::output_index(position);
-        let weights = &self.outputs[output * 2 * self.blocks..];
         let mut sum = 0_i64;
-        for block in 0..self.blocks {
-            sum += i64::from(ours[block].activate(&weights[block]));
-            sum += i64::from(theirs[block].activate(&weights[self.blocks + block]));
+        for side in 0..2 {
+            let weights = &self.outputs[(2 * output + side) * self.blocks..][..self.blocks];
+            for (block, weights) in weights.iter().enumerate() {
+                let mut total = sums[side][block];
+                for &row in tactics[side].as_slice() {
+                    total.add(&self.rows[usize::from(row) * self.blocks + block]);
+                }
+                sum += i64::from(total.activate(weights));
+            }
         }
         (sum * i64::from(SCORE_ONE) / ONE) as Score
             + Score::from(self.biases[output])

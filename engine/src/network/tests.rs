@@ -89,7 +89,11 @@ fn incremental_fast_and_portable_evaluations_agree_bit_for_bit() {
             if rng.next_u32().is_multiple_of(2) {
                 // Called outside `cpu::fast`, this is the portable twin.
                 let expected = network.evaluate_afresh(&position);
-                assert_eq!(accumulators.evaluate(&position), expected, "{position}");
+                assert_eq!(
+                    accumulators.evaluate(&position, &position.coverage()),
+                    expected,
+                    "{position}"
+                );
                 assert_eq!(network.evaluate(&position), expected, "{position}");
                 if Color::ALL
                     .iter()

@@ -1,10 +1,8 @@
 //! What the trainer needs. It changes with the network's design, and is not a stable interface.
 
-use super::features::View;
-pub use super::features::{ROWS, Rows, material_terms, output_index, unseen_freezes};
+pub use super::features::{ROWS, Rows, material_terms, output_index, rows, unseen_freezes};
 use super::file::{check_width, to_blocks};
 use super::{ACTIVATION_ONE, Block, LANES, Network, NetworkError, OUTPUT_ONE};
-use crate::Position;
 
 /// The score of an output of 1.
 pub const SCORE_ONE: f32 = super::SCORE_ONE as f32;
@@ -15,12 +13,6 @@ pub const MAX_OUTPUT_WEIGHT: f32 = i8::MAX as f32 / OUTPUT_ONE as f32;
 /// The largest row weight for which no view's sum can overflow.
 pub const MAX_ROW_WEIGHT: f32 =
     (i16::MAX as usize / super::features::MOST_ROWS) as f32 / ACTIVATION_ONE as f32;
-
-/// The rows of the mover's view and of the opponent's.
-pub fn rows(position: &Position) -> [Rows; 2] {
-    let us = position.side_to_move();
-    [us, !us].map(|color| View::new(position, color).all_rows(position))
-}
 
 /// A network in floating point, in units of its output.
 #[derive(Clone, Debug, PartialEq)]

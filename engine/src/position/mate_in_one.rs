@@ -2,7 +2,7 @@
 //! then played, so a mate that is reported is always real. Some discovered and distant mates are
 //! left to the search.
 
-use super::Position;
+use super::{Coverage, Position};
 use crate::{
     Bitboard, IllegalTurn, Kind, KindSet, Move, MoveList, Piece, Selection, Square, Turn, attacks,
     cpu,
@@ -17,10 +17,14 @@ struct Target {
 
 impl Position {
     /// A turn that mates, freezing only if it must. The side to move is not in check.
-    pub(crate) fn mate_in_one(&mut self, scratch: &mut MoveList) -> Option<Turn> {
+    pub(crate) fn mate_in_one(
+        &mut self,
+        coverage: &Coverage,
+        scratch: &mut MoveList,
+    ) -> Option<Turn> {
         cpu::fast(
             #[inline(always)]
-            || match self.contact_mate() {
+            || match self.contact_mate(coverage) {
                 None => self.distant_freeze_mate(scratch),
                 mate => mate,
             },
@@ -28,17 +32,11 @@ impl Position {
     }
 
     #[inline(always)]
-    fn contact_mate(&mut self) -> Option<Turn> {
+    fn contact_mate(&mut self, coverage: &Coverage) -> Option<Turn> {
         let (us, them) = (self.side, !self.side);
         let king = self.king(them)?;
         let (ring, occupied) = (attacks::neighbours(king), self.occupied());
-        let safe = self.safe_steps(
-            Piece::new(them, Kind::King),
-            king,
-            ring,
-            self.by_color(us),
-            occupied,
-        );
+        let safe = ring.without(coverage.ours.once);
         let target = Target {
             king,
             flights: safe.without(self.by_color(them)),

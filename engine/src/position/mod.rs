@@ -1,5 +1,6 @@
 //! A position: the board, the hands, the side to move and the freeze state.
 
+mod coverage;
 mod declaration;
 mod diagram;
 mod keys;
@@ -10,6 +11,7 @@ mod setup;
 mod sfen;
 mod threats;
 
+pub(crate) use coverage::{Coverage, Reach};
 pub use legality::IllegalTurn;
 pub(crate) use make::PassUndo;
 pub use make::Undo;

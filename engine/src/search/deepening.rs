@@ -27,7 +27,7 @@ struct RootMove<M> {
     mv: M,
     /// The last result that was not a fail low.
     line: Line<M>,
-    /// What the current pass sorts by: the score, if the move beat alpha in it.
+    /// What the current pass sorts by: the score, if the move beat alpha in it or it is the first.
     rank: Score,
     nodes: u64,
 }
@@ -187,6 +187,9 @@ impl<G: SearchGame> Worker<'_, G> {
                     .push(self.game.name_veto(root.mv, self.variations.struck(1)));
                 root.line.moves.extend_from_slice(self.variations.line(1));
                 node.alpha = score;
+            } else if self.iteration == 1 && !self.stopped {
+                // At this depth a bound is nearly the score, which is a better order than none.
+                root.rank = score;
             }
             self.game.unmake(root.mv);
             root.nodes += self.nodes - nodes_before;

@@ -156,6 +156,12 @@ pub trait SearchGame: Send {
     /// Prepares the moves of a node. Keep one list for each ply, so that nothing is allocated.
     fn begin_moves(&mut self, node: &Node<Self::Move>);
 
+    /// Follows [`SearchGame::begin_moves`] above quiescence. The game may decide to leave out a
+    /// whole class of moves, and then returns the most that they are worth: at most alpha.
+    fn narrow_moves(&mut self, _node: &Node<Self::Move>) -> Option<Score> {
+        None
+    }
+
     /// The node's next legal move, best first.
     fn next_move(&mut self, node: &Node<Self::Move>) -> Option<Self::Move>;
 

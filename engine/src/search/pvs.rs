@@ -244,9 +244,10 @@ impl<G: SearchGame> Worker<'_, G> {
         node: &mut Node<G::Move>,
         hint_extension: Depth,
     ) -> Best<G::Move> {
-        let mut best = Best::new(None);
         let mut pruned = false;
         self.game.begin_moves(node);
+        let mut best = Best::new(self.game.narrow_moves(node));
+        node.value = best.value;
         while let Some(mv) = self.game.next_move(node) {
             let group = self.game.veto_group(mv);
             let bar = best.bar(group, node.alpha);

@@ -2,8 +2,9 @@
 
 use super::Action;
 use crate::eval::material;
+use crate::position::Coverage;
 use crate::search::Score;
-use crate::{Bitboard, Kind, Move, Position, attacks, cpu};
+use crate::{Bitboard, Kind, Move, Position, cpu};
 
 /// The order in which pieces join an exchange. Gold stands for all that move like it.
 const CHEAPEST_FIRST: [Kind; 9] = [
@@ -37,18 +38,33 @@ pub(super) fn immediate_gain(position: &Position, mv: Move) -> Score {
 /// A freeze bars the kind of the cheapest first recapture; its cost is not counted. Freezes later
 /// in the exchange are separate moves to the search, with exchanges of their own.
 #[inline(always)]
-pub(super) fn gains(position: &Position, action: Action, threshold: Score) -> bool {
+pub(super) fn gains(
+    position: &Position,
+    coverage: &Coverage,
+    action: Action,
+    threshold: Score,
+) -> bool {
     let mv = action.mv();
     let surplus = immediate_gain(position, mv) - threshold;
     let at_risk = position
         .moved_kind(mv)
         .map_or(0, |kind| material::capture(kind.after(mv)));
-    surplus >= 0
-        && (surplus >= at_risk
-            || cpu::fast(
-                #[inline(always)]
-                || holds(position, action, surplus, at_risk),
-            ))
+    // A slider that the move uncovers already attacks its origin.
+    let (to, from) = (
+        Bitboard::of(mv.to()),
+        mv.from().map_or(Bitboard::EMPTY, Bitboard::of),
+    );
+    if surplus < 0 || surplus >= at_risk || (coverage.theirs.once & (from | to)).is_empty() {
+        return surplus >= 0;
+    }
+    // Most losing moves are unguarded drops.
+    if from.is_empty() && !action.freezes() && (coverage.ours.once & to).is_empty() {
+        return false;
+    }
+    cpu::fast(
+        #[inline(always)]
+        || holds(position, action, surplus, at_risk),
+    )
 }
 
 /// Plays out the exchange, in which the mover can afford to lose `surplus`.
@@ -110,26 +126,6 @@ fn cheapest(position: &Position, attackers: Bitboard) -> Bitboard {
     attackers
 }
 
-/// The most that the moved piece could capture next, if a freeze pinned its victim down.
-#[inline(always)]
-pub(super) fn threat(position: &Position, mv: Move, moved: Kind) -> Score {
-    let us = position.side_to_move();
-    let reach = attacks::of(
-        crate::Piece::new(us, moved.after(mv)),
-        mv.to(),
-        position.occupied(),
-    );
-    let mut most = 0;
-    for square in (reach & position.by_color(!us)).without(position.by_kind(Kind::Pawn)) {
-        most = most.max(
-            position
-                .piece_at(square)
-                .map_or(0, |piece| material::capture(piece.kind)),
-        );
-    }
-    most
-}
-
 #[cfg(test)]
 mod tests {
     use super::{Action, Kind, Position, gains, material::capture};
@@ -138,9 +134,12 @@ mod tests {
     fn assert_worth(sfen: &str, turn: &str, expected: i32) {
         let position: Position = sfen.parse().unwrap();
         let action = Action::from(turn.parse::<UsiTurn>().unwrap().turn);
-        assert!(gains(&position, action, expected), "{turn} is worth less");
         assert!(
-            !gains(&position, action, expected + 1),
+            gains(&position, &position.coverage(), action, expected),
+            "{turn} is worth less"
+        );
+        assert!(
+            !gains(&position, &position.coverage(), action, expected + 1),
             "{turn} is worth more"
         );
     }

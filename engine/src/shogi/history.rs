@@ -1,5 +1,6 @@
 //! Statistics of which moves have been good, for ordering and reducing them.
 
+use super::correction::Correction;
 use crate::{Color, Kind, Move, Square};
 
 /// Every statistic stays within plus or minus this.
@@ -27,7 +28,7 @@ impl Placement {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         usize::from(self.0) % ROW
     }
 }
@@ -61,6 +62,7 @@ pub(super) struct History {
     /// By the kind captured.
     captures: Vec<Row>,
     freezes: Box<Row>,
+    pub(super) correction: Correction,
 }
 
 /// The statistics of quiet moves in one context.
@@ -98,6 +100,7 @@ impl History {
             continuations: [rows(Placement::COUNT), rows(Placement::COUNT)],
             captures: rows(Kind::COUNT),
             freezes: Box::new([Stat::default(); ROW]),
+            correction: Correction::new(),
         })
     }
 
@@ -107,6 +110,7 @@ impl History {
             rows.as_flattened_mut().fill(Stat::default());
         }
         self.freezes.fill(Stat::default());
+        self.correction.clear();
     }
 
     #[inline(always)]

@@ -5,9 +5,11 @@ use super::{Action, ShogiSearch};
 use crate::Kind;
 use crate::search::Node;
 
-const BONUS_PER_DEPTH: i32 = 170;
+const BONUS_PER_DEPTH: i32 = 190;
 const BONUS_OFFSET: i32 = -90;
 const MAX_BONUS: i32 = 1500;
+/// The sixteenths of the bonus that go to a move against which nothing beat alpha.
+const REFUTER_SHARE: i32 = 11;
 
 impl ShogiSearch {
     #[inline(always)]
@@ -47,11 +49,43 @@ impl ShogiSearch {
         }
     }
 
+    /// Rewards the opponent's move that led to `ply`, if it was quiet.
+    #[inline(always)]
+    fn reward_last_move(&mut self, ply: usize, bonus: i32) {
+        let Some(before) = ply.checked_sub(1) else {
+            return;
+        };
+        let (frame, context) = (&self.frames[before], self.context(before));
+        if let Some(mv) = frame.quiet {
+            self.histories[(!self.position.side_to_move()).index()].reward_quiet(
+                context,
+                mv,
+                frame.placed,
+                bonus,
+            );
+        }
+    }
+
     /// Rewards `best`, and blames the moves that were searched in vain.
-    pub(super) fn learn(&mut self, node: &Node<Action>, best: Action) {
+    pub(super) fn learn(&mut self, node: &Node<Action>, best: Option<Action>) {
         let bonus = (BONUS_PER_DEPTH * node.depth + BONUS_OFFSET).min(MAX_BONUS);
         let is_quiet =
             |search: &Self, action: Action| search.position.piece_at(action.mv().to()).is_none();
+        // A capture's gain is no error of the evaluation, and a bound shows one only if it lies beyond.
+        if let Some(gap) = node.eval.map(|eval| node.value - eval)
+            && best.map_or(gap < 0, |best| {
+                is_quiet(self, best) && (gap > 0 || node.value < node.beta)
+            })
+        {
+            let history = &mut self.histories[self.position.side_to_move().index()];
+            history
+                .correction
+                .learn(self.frames[node.ply].slots, gap, node.depth);
+        }
+        let Some(best) = best else {
+            self.reward_last_move(node.ply, bonus * REFUTER_SHARE / 16);
+            return;
+        };
         let best_is_quiet = is_quiet(self, best);
         self.reward(node.ply, best, bonus);
         // At a vetoed node a move may have been good, and lost out only by being the best.

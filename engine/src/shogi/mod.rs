@@ -5,12 +5,14 @@
 //! one to name.
 
 mod action;
+mod correction;
 mod exchange;
 mod history;
 mod learning;
 mod ordering;
 mod picker;
 mod policy;
+mod pruning;
 mod repetition;
 mod scored;
 #[cfg(test)]
@@ -22,11 +24,12 @@ pub(crate) use action::Action;
 
 use crate::eval::handwritten;
 use crate::network::Accumulators;
-use crate::position::PassUndo;
+use crate::position::{Coverage, PassUndo};
 use crate::search::{Group, Node, Opening, Plan, Score, SearchGame, Singular, score};
 use crate::skill::Noise;
-use crate::{Evaluation, Game, Kind, MoveList, Position, Restrictions, Square, Undo, cpu};
+use crate::{Evaluation, Game, Kind, Move, MoveList, Position, Restrictions, Square, Undo, cpu};
 use action::Freeze;
+use correction::Slots;
 use history::{History, Placement};
 use ordering::Ordering;
 use picker::Picker;
@@ -51,6 +54,10 @@ struct Frame {
     improving: bool,
     /// What was played from this ply.
     placed: Placement,
+    /// The same, if it was a bare move that took nothing.
+    quiet: Option<Move>,
+    slots: Slots,
+    coverage: Coverage,
 }
 
 enum Step {
@@ -83,6 +90,9 @@ impl ShogiSearch {
             eval: None,
             improving: false,
             placed: Placement::NONE,
+            quiet: None,
+            slots: Slots::default(),
+            coverage: Coverage::default(),
         };
         Self {
             position: Position::startpos(),
@@ -112,11 +122,17 @@ impl ShogiSearch {
             .clone()
             .with_freezes(restrictions.freezes.unwrap_or(game.position().freezes()));
         self.trail.start(game);
+        self.cover();
         if let Some(accumulators) = &mut self.accumulators {
             accumulators.start(&self.position);
         }
         self.restrictions.clone_from(restrictions);
         self.noise = noise;
+    }
+
+    #[inline(always)]
+    fn cover(&mut self) {
+        self.frames[self.line.len()].coverage = self.position.coverage();
     }
 
     #[inline(always)]
@@ -137,6 +153,25 @@ impl ShogiSearch {
         !(self.restrictions.no_pawn_drop_mate
             && action.freezes()
             && self.position.mating_pawn_drop() == Some(action.mv()))
+    }
+
+    /// Each move bare, and then with an open freeze.
+    fn every_action(&self) -> Vec<Action> {
+        let position = &self.position;
+        let mut moves = position.legal_moves();
+        moves.sort_by_cached_key(|&mv| {
+            (
+                -exchange::immediate_gain(position, mv),
+                -self.history_of(0, Action::bare(mv)),
+            )
+        });
+        let mut actions: Vec<_> = moves.into_iter().map(Action::bare).collect();
+        if position.can_freeze() {
+            let freezing = moves.into_iter().chain(position.mating_pawn_drop());
+            actions.extend(freezing.map(Action::freezing));
+        }
+        actions.retain(|&action| self.is_allowed(action));
+        actions
     }
 
     /// Whether the open freeze leaves no reply, in check or not.
@@ -173,8 +208,9 @@ impl SearchGame for ShogiSearch {
     #[inline(always)]
     fn evaluate(&mut self) -> Score {
         let noise = self.noise.map_or(0, |noise| noise.at(self.position.key()));
+        let coverage = &self.frames[self.line.len()].coverage;
         let score = match &mut self.accumulators {
-            Some(accumulators) => accumulators.evaluate(&self.position),
+            Some(accumulators) => accumulators.evaluate(&self.position, coverage),
             None => handwritten::evaluate(&self.position),
         };
         (score + noise).clamp(-EVAL_LIMIT, EVAL_LIMIT)
@@ -189,13 +225,17 @@ impl SearchGame for ShogiSearch {
                     Freeze::Open => self.position.play_open_freeze_inline(action.mv()),
                     Freeze::Named(kind) => self.position.play_unchecked(action.mv().freezing(kind)),
                 };
-                self.frames[self.line.len()].placed =
-                    Placement::new(undo.placed(), action.mv().to());
+                let frame = &mut self.frames[self.line.len()];
+                frame.placed = Placement::new(undo.placed(), action.mv().to());
+                frame.quiet =
+                    (undo.captured().is_none() && !action.freezes()).then_some(action.mv());
                 if let Some(accumulators) = &mut self.accumulators {
                     accumulators.push(&self.position, action.mv(), &undo);
                 }
                 self.line.push(Step::Move(undo, action.mv().to()));
                 self.trail.push(&self.position);
+                // Nearly every node needs it, and the table's entry is still on its way from memory.
+                self.cover();
             },
         );
     }
@@ -210,8 +250,14 @@ impl SearchGame for ShogiSearch {
     }
 
     fn pass(&mut self) {
-        self.frames[self.line.len()].placed = Placement::NONE;
+        let frame = &mut self.frames[self.line.len()];
+        (frame.placed, frame.quiet) = (Placement::NONE, None);
         self.line.push(Step::Pass(self.position.pass()));
+        let Coverage { ours, theirs } = self.frames[self.line.len() - 1].coverage;
+        self.frames[self.line.len()].coverage = Coverage {
+            ours: theirs,
+            theirs: ours,
+        };
         self.trail.push_pass(&self.position);
         if let Some(accumulators) = &mut self.accumulators {
             accumulators.push_pass(&self.position);
@@ -227,34 +273,19 @@ impl SearchGame for ShogiSearch {
     }
 
     fn root_moves(&mut self) -> Vec<Action> {
-        let position = &self.position;
-        if !self.restrictions.only.is_empty() {
+        let mut actions = if self.restrictions.only.is_empty() {
+            self.every_action()
+        } else {
             let mut turns = self.restrictions.only.clone();
             turns.sort();
             turns.dedup();
-            return turns
-                .into_iter()
-                .filter(|&turn| position.check(turn).is_ok())
-                .map(Action::from)
-                .collect();
-        }
-        let mut moves = position.legal_moves();
-        moves.sort_by_cached_key(|&mv| {
-            (
-                -exchange::immediate_gain(position, mv),
-                -self.history_of(0, Action::bare(mv)),
-            )
+            turns.retain(|&turn| self.position.check(turn).is_ok());
+            turns.into_iter().map(Action::from).collect()
+        };
+        actions.retain(|action| {
+            let mut except = self.restrictions.except.iter();
+            !except.any(|turn| turn.mv == action.mv() && turn.freeze.is_some() == action.freezes())
         });
-        let mut actions: Vec<_> = moves.into_iter().map(Action::bare).collect();
-        if position.can_freeze() {
-            actions.extend(
-                moves
-                    .into_iter()
-                    .chain(position.mating_pawn_drop())
-                    .map(Action::freezing),
-            );
-        }
-        actions.retain(|&action| self.is_allowed(action));
         actions
     }
 
@@ -266,17 +297,26 @@ impl SearchGame for ShogiSearch {
         (frame.considered, frame.late_freezes) = (0, 0);
     }
 
+    #[inline(always)]
+    fn narrow_moves(&mut self, node: &Node<Action>) -> Option<Score> {
+        self.narrow(node)
+    }
+
     fn next_move(&mut self, node: &Node<Action>) -> Option<Action> {
         cpu::fast(
             #[inline(always)]
             || {
                 loop {
+                    let context = self.context(node.ply);
+                    let last = self.last_destination();
+                    let frame = &mut self.frames[node.ply];
                     let ordering = Ordering {
                         position: &self.position,
+                        coverage: &frame.coverage,
                         history: &self.histories[self.position.side_to_move().index()],
-                        context: self.context(node.ply),
+                        context,
+                        last,
                     };
-                    let frame = &mut self.frames[node.ply];
                     let action = frame.picker.next(node, frame.killers, &ordering)?;
                     if self.is_allowed(action) {
                         return Some(action);
@@ -307,7 +347,8 @@ impl SearchGame for ShogiSearch {
         if self.position.in_check() {
             return None;
         }
-        let action = Action::from(self.position.mate_in_one(&mut self.scratch)?);
+        let coverage = &self.frames[self.line.len()].coverage;
+        let action = Action::from(self.position.mate_in_one(coverage, &mut self.scratch)?);
         // The fourth occurrence of a position comes before mate, and so does a declaration.
         self.make(action);
         let stands =
@@ -345,9 +386,7 @@ impl SearchGame for ShogiSearch {
 
     #[inline(always)]
     fn close(&mut self, node: &Node<Action>, best: Option<Action>) {
-        if let Some(best) = best {
-            self.learn(node, best);
-        }
+        self.learn(node, best);
     }
 
     #[inline(always)]

@@ -1,98 +1,118 @@
 //! How promising each move looks before it is searched. Scores fit sixteen bits.
 
-use super::exchange;
 use super::history::{Context, History, Placement, QuietView};
 use super::scored::ScoredList;
 use crate::eval::material;
 use crate::movegen::Sink;
+use crate::position::Coverage;
+use crate::prior::{self, Scene};
 use crate::{Bitboard, Color, Kind, KindSet, Move, Piece, Position, Square, attacks};
 
 const CAPTURE_WEIGHT: i32 = 6;
-const CHECK_BONUS: i32 = 3000;
-const PROMOTION_WEIGHT: i32 = 10;
-/// Per unit of the piece's value, for stepping onto or off a square that a pawn attacks.
-const PAWN_THREAT_WEIGHT: i32 = 6;
-/// Most drops are aimless, and there are many of them.
-const DROP_PENALTY: i32 = 600;
-const FREEZE_CHECK_BONUS: i32 = 5000;
-const FREEZE_GAIN_WEIGHT: i32 = 4;
+// A quiet move's score mixes these, in sixteenths.
+const PRIOR_WEIGHT: i32 = 136;
+const HISTORY_WEIGHT: i32 = 11;
+/// For a move that freezes, the weight of its history as a freeze, and as a bare move.
+const FREEZE_HISTORY_WEIGHT: i32 = 16;
+const BARE_HISTORY_WEIGHT: i32 = 3;
+/// Added to the prior, so that a score of 0 earns the usual reduction.
+const PRIOR_OFFSET: i32 = -100;
 
 /// What scoring needs to know about a node.
 pub(super) struct Ordering<'a> {
     pub(super) position: &'a Position,
+    pub(super) coverage: &'a Coverage,
     pub(super) history: &'a History,
     pub(super) context: Context,
+    /// Where the last move went.
+    pub(super) last: Option<Square>,
 }
 
 impl Ordering<'_> {
     #[inline(always)]
     pub(super) fn list_captures(&self, list: &mut ScoredList) {
-        let position = self.position;
-        position.emit_captures(&mut Lister {
-            position,
-            scorer: Captures(self),
-            list,
-        });
+        let (position, victims) = (self.position, self.victims());
+        if victims.any() {
+            position.emit_captures(victims, &mut self.lister(Captures(self), list));
+        }
     }
 
+    /// The quiet moves, less the sacrifices.
     #[inline(always)]
     pub(super) fn list_quiets(&self, list: &mut ScoredList) {
+        let mut lister = self.lister(self.likely::<false>(), list);
+        lister.piece_drops = !self.hanging();
+        self.position.emit_quiets(&mut lister);
+    }
+
+    #[inline(always)]
+    pub(super) fn list_sacrifices(&self, list: &mut ScoredList) {
         let position = self.position;
+        if !(position.droppable_kinds() - KindSet::PAWN).is_empty() && !position.in_check() {
+            let mut lister = self.lister(self.likely::<false>(), list);
+            (lister.piece_drops, lister.pawn_drops) = (self.hanging(), Bitboard::EMPTY);
+            position.emit_drops(&mut lister);
+        }
+    }
+
+    /// Where a piece other than a pawn is dropped only to be lost, with no chance of a check.
+    #[inline(always)]
+    fn hanging(&self) -> Bitboard {
+        let (position, Coverage { ours, theirs }) = (self.position, self.coverage);
         let them = !position.side_to_move();
-        let scorer = Quiets {
-            history: self.history.quiets(self.context),
-            checking: self.checking_squares(),
-            pawn_attacks: position.pieces(them, Kind::Pawn).forward(them),
+        let checking = match position.king(them) {
+            _ if position.in_check() => Bitboard::ALL,
+            Some(king) => {
+                attacks::rook(king, position.occupied())
+                    | attacks::bishop(king, position.occupied())
+                    | attacks::steps(Piece::new(them, Kind::Knight), king)
+            }
+            None => Bitboard::EMPTY,
         };
-        position.emit_quiets(&mut Lister {
-            position,
+        theirs.once.without(ours.once | checking)
+    }
+
+    #[inline(always)]
+    pub(super) fn list_quiet_checks(&self, list: &mut ScoredList) {
+        let lister = &mut self.lister(self.likely::<false>(), list);
+        self.position.emit_checks(!self.position.occupied(), lister);
+    }
+
+    /// Lists every move, or only the `forcing` ones, scored as moves that carry a freeze.
+    #[inline(always)]
+    pub(super) fn list_freezes(&self, forcing: bool, list: &mut ScoredList) {
+        let (position, lister) = (self.position, &mut self.lister(self.likely::<true>(), list));
+        if forcing {
+            position.emit_captures(self.victims(), lister);
+            position.emit_checks(!position.occupied(), lister);
+        } else {
+            position.emit_all(lister);
+        }
+    }
+
+    #[inline(always)]
+    fn victims(&self) -> Bitboard {
+        self.position.by_color(!self.position.side_to_move()) & self.coverage.ours.once
+    }
+
+    #[inline(always)]
+    fn lister<'a, S>(&'a self, scorer: S, list: &'a mut ScoredList) -> Lister<'a, S> {
+        Lister {
+            position: self.position,
             scorer,
             list,
-        });
-    }
-
-    /// For each kind, the squares from which it checks.
-    #[inline(always)]
-    fn checking_squares(&self) -> [Bitboard; Kind::COUNT] {
-        let them = !self.position.side_to_move();
-        let mut squares = [Bitboard::EMPTY; Kind::COUNT];
-        if let Some(king) = self.position.king(them) {
-            for kind in Kind::ALL {
-                squares[kind.index()] = attacks::steps(Piece::new(them, kind), king);
-            }
-            let rook = attacks::rook(king, self.position.occupied());
-            let bishop = attacks::bishop(king, self.position.occupied());
-            squares[Kind::Lance.index()] = rook & attacks::lance_line(them, king);
-            for (kind, lines) in [
-                (Kind::Rook, rook),
-                (Kind::Dragon, rook),
-                (Kind::Bishop, bishop),
-                (Kind::Horse, bishop),
-            ] {
-                squares[kind.index()] |= lines;
-            }
+            pawn_drops: Bitboard::ALL,
+            piece_drops: Bitboard::ALL,
         }
-        squares
     }
 
-    /// A scorer of moves that carry a freeze: it pays with a check, a capture or a threat.
     #[inline(always)]
-    pub(super) fn freezes(&self) -> impl Fn(Move) -> Option<i32> {
-        let checking = self.checking_squares();
-        let history = self.history.quiets(self.context);
-        #[inline(always)]
-        move |mv| {
-            let kind = self.position.moved_kind(mv)?;
-            let (placed, to) = (kind.after(mv), mv.to());
-            let placement = Placement::new(placed, to);
-            let gain = exchange::immediate_gain(self.position, mv)
-                + exchange::threat(self.position, mv, kind) / 2;
-            Some(
-                self.history.freeze(placement)
-                    + history.get(mv, placement) / 4
-                    + FREEZE_GAIN_WEIGHT * gain
-                    + FREEZE_CHECK_BONUS * i32::from(checking[placed.index()].has(to)),
-            )
+    fn likely<const FREEZING: bool>(&self) -> Likely<'_, FREEZING> {
+        Likely {
+            scene: Scene::with_coverage(self.position, self.coverage, self.last, FREEZING),
+            tables: prior::built_in(),
+            history: self.history,
+            quiets: self.history.quiets(self.context),
         }
     }
 }
@@ -143,13 +163,15 @@ impl Scorer for Captures<'_> {
     }
 }
 
-struct Quiets<'a> {
-    history: QuietView<'a>,
-    checking: [Bitboard; Kind::COUNT],
-    pawn_attacks: Bitboard,
+/// Scores moves by the prior and by their history.
+struct Likely<'a, const FREEZING: bool> {
+    scene: Scene<'a>,
+    tables: &'static [prior::Table],
+    history: &'a History,
+    quiets: QuietView<'a>,
 }
 
-impl Scorer for Quiets<'_> {
+impl<const FREEZING: bool> Scorer for Likely<'_, FREEZING> {
     #[inline(always)]
     fn list(
         &self,
@@ -161,40 +183,34 @@ impl Scorer for Quiets<'_> {
         list: &mut ScoredList,
     ) {
         let placed = kind.after(base);
-        let stake =
-            PAWN_THREAT_WEIGHT * (material::on_board(kind) - material::on_board(Kind::Pawn));
-        let (history, checking) = (
-            self.history.of_piece(base.origin(), placed),
-            self.checking[placed.index()],
+        let table = &self.tables[self.scene.table(base, kind)];
+        let mut start = PRIOR_OFFSET;
+        self.scene.origin(
+            base,
+            kind,
+            #[inline(always)]
+            |place| start += i32::from(table[place]),
         );
-        let (start, special) = match base.from() {
-            Some(from) => {
-                let gain = material::on_board(placed) - material::on_board(kind);
-                (
-                    stake * i32::from(self.pawn_attacks.has(from)) + PROMOTION_WEIGHT * gain,
-                    squares,
-                )
-            }
-            None => {
-                // Drops are many, and most need only their history.
-                let special = squares & (checking | self.pawn_attacks);
-                list.push_many(
-                    base,
-                    squares ^ special,
-                    #[inline(always)]
-                    |to| history(to) - DROP_PENALTY,
-                );
-                (-DROP_PENALTY, special)
-            }
-        };
+        let history = self.quiets.of_piece(base.origin(), placed);
         list.push_each(
             base,
-            special,
+            squares,
             #[inline(always)]
             |to| {
-                let bit = Bitboard::of(to);
-                start + history(to) + CHECK_BONUS * i32::from((checking & bit).any())
-                    - stake * i32::from((self.pawn_attacks & bit).any())
+                let mut sum = start;
+                self.scene.destination(
+                    placed,
+                    to,
+                    #[inline(always)]
+                    |place| sum += i32::from(table[place]),
+                );
+                let learnt = if FREEZING {
+                    let freeze = self.history.freeze(Placement::new(placed, to));
+                    freeze * FREEZE_HISTORY_WEIGHT + history(to) * BARE_HISTORY_WEIGHT
+                } else {
+                    history(to) * HISTORY_WEIGHT
+                };
+                (sum * PRIOR_WEIGHT + learnt) >> 4
             },
         );
     }
@@ -206,6 +222,9 @@ struct Lister<'a, S> {
     position: &'a Position,
     scorer: S,
     list: &'a mut ScoredList,
+    /// Where drops of pawns are listed, and of other pieces.
+    pawn_drops: Bitboard,
+    piece_drops: Bitboard,
 }
 
 const FIRST_SQUARE: Square = Square::from_bits(0);
@@ -257,7 +276,13 @@ impl<S: Scorer> Sink for Lister<'_, S> {
 
     #[inline(always)]
     fn drops(&mut self, kinds: KindSet, squares: Bitboard) {
-        for kind in kinds.kinds() {
+        let wanted = if kinds == KindSet::PAWN {
+            self.pawn_drops
+        } else {
+            self.piece_drops
+        };
+        let squares = squares & wanted;
+        for kind in kinds.kinds().take_while(|_| squares.any()) {
             self.scorer.list(
                 Batch {
                     base: Move::drop(kind, FIRST_SQUARE),

@@ -4,11 +4,11 @@ use super::ordering::Ordering;
 use super::scored::{Scored, ScoredList};
 use super::{Action, exchange};
 use crate::eval::material;
-use crate::search::Node;
+use crate::search::{Node, score};
 use crate::{IllegalTurn, Move, Position};
 
 /// A capture that loses less than this is still tried before the quiet moves.
-const GOOD_CAPTURE: i32 = -60;
+const GOOD_CAPTURE: i32 = -140;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
@@ -19,6 +19,8 @@ pub(super) enum Stage {
     Killers,
     Quiets,
     BadCaptures,
+    /// Drops that give a piece away without check. They are many, and seldom reached.
+    Sacrifices,
     /// Every other move again, with a freeze.
     Freezes,
     Done,
@@ -35,6 +37,8 @@ pub(super) struct Picker {
     early: [Option<Action>; 4],
     skip_quiets: bool,
     skip_freezes: bool,
+    only_checks: bool,
+    only_forcing_freezes: bool,
 }
 
 impl Picker {
@@ -47,6 +51,8 @@ impl Picker {
             early: [None; 4],
             skip_quiets: false,
             skip_freezes: false,
+            only_checks: false,
+            only_forcing_freezes: false,
         }
     }
 
@@ -54,12 +60,35 @@ impl Picker {
     pub(super) fn restart(&mut self) {
         (self.stage, self.cursor, self.early) = (Stage::Hints, 0, [None; 4]);
         (self.skip_quiets, self.skip_freezes) = (false, false);
+        (self.only_checks, self.only_forcing_freezes) = (false, false);
+    }
+
+    /// Gives only those quiet moves that check.
+    #[inline(always)]
+    pub(super) fn only_checks(&mut self) {
+        self.only_checks = true;
     }
 
     /// The stage of the move last picked.
     #[inline(always)]
     pub(super) fn stage(&self) -> Stage {
         self.stage
+    }
+
+    /// Gives only those late freezes that check or capture, unless all else has lost.
+    #[inline(always)]
+    pub(super) fn only_forcing_freezes(&mut self) {
+        self.only_forcing_freezes = true;
+    }
+
+    /// The score of the move last picked, if the prior had a part in it.
+    #[inline(always)]
+    pub(super) fn score(&self) -> Option<i32> {
+        matches!(
+            self.stage,
+            Stage::Quiets | Stage::Sacrifices | Stage::Freezes
+        )
+        .then(|| self.moves[self.cursor - 1].score())
     }
 
     /// Gives no more bare quiet moves.
@@ -92,18 +121,18 @@ impl Picker {
                         .map(|hint| hint.filter(|hint| !captures_only || is_capture(hint))),
                     0,
                 ),
-                Stage::GoodCaptures => self.next_good_capture(position),
-                Stage::WinningFreezes => self.next_winning_freeze(position),
+                Stage::GoodCaptures => self.next_good_capture(ordering),
+                Stage::WinningFreezes => self.next_winning_freeze(ordering),
                 Stage::Killers => self.next_early(
                     position,
                     killers.map(|killer| killer.filter(|killer| !is_capture(killer))),
                     2,
                 ),
-                Stage::Quiets if self.skip_quiets => None,
-                Stage::Quiets => self.pick(self.moves.len()).map(Action::bare),
+                Stage::Quiets | Stage::Sacrifices if self.skip_quiets => None,
+                Stage::Quiets | Stage::Sacrifices => self.pick(self.moves.len()).map(Action::bare),
                 Stage::BadCaptures => self.next_bad_capture(),
                 Stage::Freezes if self.skip_freezes => None,
-                Stage::Freezes => self.pick(self.moves.len()).map(Action::freezing),
+                Stage::Freezes => self.next_late_freeze(ordering),
                 Stage::Done => return None,
             };
             match picked {
@@ -115,13 +144,13 @@ impl Picker {
                 }
                 Some(_) => {}
                 None if captures_only && self.stage == Stage::WinningFreezes => return None,
-                None => self.begin_next_stage(ordering),
+                None => self.begin_next_stage(node, ordering),
             }
         }
     }
 
     #[inline(always)]
-    fn begin_next_stage(&mut self, ordering: &Ordering<'_>) {
+    fn begin_next_stage(&mut self, node: &Node<Action>, ordering: &Ordering<'_>) {
         let position = ordering.position;
         self.cursor = 0;
         self.stage = match self.stage {
@@ -134,15 +163,25 @@ impl Picker {
             Stage::GoodCaptures => Stage::WinningFreezes,
             Stage::WinningFreezes => Stage::Killers,
             Stage::Killers => {
-                if !self.skip_quiets {
+                if self.only_checks && !self.skip_quiets {
+                    ordering.list_quiet_checks(&mut self.moves);
+                } else if !self.skip_quiets {
                     ordering.list_quiets(&mut self.moves);
                 }
                 self.cursor = self.captures;
                 Stage::Quiets
             }
             Stage::Quiets => Stage::BadCaptures,
-            Stage::BadCaptures if position.can_freeze() && !self.skip_freezes => {
-                self.rescore_for_freezes(ordering);
+            Stage::BadCaptures if !self.skip_quiets && !self.only_checks => {
+                self.moves.clear();
+                ordering.list_sacrifices(&mut self.moves);
+                Stage::Sacrifices
+            }
+            Stage::BadCaptures | Stage::Sacrifices
+                if position.can_freeze() && !self.skip_freezes =>
+            {
+                self.only_forcing_freezes &= !score::is_loss(node.value);
+                self.list_freezes(ordering);
                 Stage::Freezes
             }
             _ => Stage::Done,
@@ -158,19 +197,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn rescore_for_freezes(&mut self, ordering: &Ordering<'_>) {
-        let (position, captures, score) = (ordering.position, self.captures, ordering.freezes());
-        self.moves.rescore(
-            #[inline(always)]
-            |index, mv| {
-                if index < captures && is_winning_freeze(position, mv) {
-                    None
-                } else {
-                    score(mv)
-                }
-            },
-        );
-        if let Some(mv) = position.mating_pawn_drop() {
+    fn list_freezes(&mut self, ordering: &Ordering<'_>) {
+        self.moves.clear();
+        ordering.list_freezes(self.only_forcing_freezes, &mut self.moves);
+        if let Some(mv) = ordering.position.mating_pawn_drop() {
             self.moves.push(mv, Scored::HIGHEST);
         }
     }
@@ -204,10 +234,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn next_good_capture(&mut self, position: &Position) -> Option<Action> {
+    fn next_good_capture(&mut self, ordering: &Ordering<'_>) -> Option<Action> {
         loop {
             let action = Action::bare(self.pick(self.captures)?);
-            if exchange::gains(position, action, GOOD_CAPTURE) {
+            if exchange::gains(ordering.position, ordering.coverage, action, GOOD_CAPTURE) {
                 return Some(action);
             }
             self.moves[self.cursor - 1] = Scored::new(action.mv(), Scored::DEFERRED);
@@ -215,15 +245,25 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn next_winning_freeze(&mut self, position: &Position) -> Option<Action> {
-        while self.cursor < self.captures && position.can_freeze() {
+    fn next_winning_freeze(&mut self, ordering: &Ordering<'_>) -> Option<Action> {
+        while self.cursor < self.captures && ordering.position.can_freeze() {
             let mv = self.moves[self.cursor].mv();
             self.cursor += 1;
-            if is_winning_freeze(position, mv) {
+            if is_winning_freeze(ordering, mv) {
                 return Some(Action::freezing(mv));
             }
         }
         None
+    }
+
+    #[inline(always)]
+    fn next_late_freeze(&mut self, ordering: &Ordering<'_>) -> Option<Action> {
+        loop {
+            let mv = self.pick(self.moves.len())?;
+            if ordering.position.piece_at(mv.to()).is_none() || !is_winning_freeze(ordering, mv) {
+                return Some(Action::freezing(mv));
+            }
+        }
     }
 
     #[inline(always)]
@@ -248,10 +288,13 @@ fn is_legal(position: &Position, action: Action) -> bool {
 
 /// Whether a freeze lets `mv` keep all that it takes, which it otherwise would not.
 #[inline(always)]
-fn is_winning_freeze(position: &Position, mv: Move) -> bool {
+fn is_winning_freeze(ordering: &Ordering<'_>, mv: Move) -> bool {
+    let Ordering {
+        position, coverage, ..
+    } = ordering;
     let cost = material::freeze_cost(position.freezes()[position.side_to_move()]);
     let gain = exchange::immediate_gain(position, mv);
     gain >= cost
-        && exchange::gains(position, Action::freezing(mv), cost)
-        && !exchange::gains(position, Action::bare(mv), gain - cost)
+        && exchange::gains(position, coverage, Action::freezing(mv), cost)
+        && !exchange::gains(position, coverage, Action::bare(mv), gain - cost)
 }

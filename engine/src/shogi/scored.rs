@@ -28,6 +28,11 @@ impl Scored {
     }
 
     #[inline(always)]
+    pub(super) fn score(self) -> i32 {
+        self.0 >> 16
+    }
+
+    #[inline(always)]
     pub(super) fn mv(self) -> Move {
         Move(self.0 as u16)
     }
@@ -71,36 +76,6 @@ impl ScoredList {
             len += 1;
         }
         self.len = len;
-    }
-
-    /// As `push_each`, but quicker for many squares. The scores must fit sixteen bits.
-    #[inline(always)]
-    pub(super) fn push_many(
-        &mut self,
-        base: Move,
-        squares: Bitboard,
-        score: impl Fn(Square) -> i32,
-    ) {
-        let mut len = self.len;
-        squares.for_each(
-            #[inline(always)]
-            |to| {
-                self.entries[len] = Scored::new(Move(base.0 | to.index() as u16), score(to));
-                len += 1;
-            },
-        );
-        self.len = len;
-    }
-
-    /// Scores every move anew, given its index, and removes those that get no score.
-    #[inline(always)]
-    pub(super) fn rescore(&mut self, score: impl Fn(usize, Move) -> Option<i32>) {
-        for index in 0..std::mem::take(&mut self.len) {
-            let mv = self.entries[index].mv();
-            if let Some(score) = score(index, mv) {
-                self.push(mv, score);
-            }
-        }
     }
 
     /// Swaps the best entry of `range` to its front, and returns its move.

@@ -151,7 +151,7 @@ fn mate_in_one_is_always_real_and_seldom_missed() {
                 if position.in_check() {
                     continue;
                 }
-                let mate = position.mate_in_one(&mut MoveList::new());
+                let mate = position.mate_in_one(&position.coverage(), &mut MoveList::new());
                 assert!(mate.is_none_or(|turn| mates(&position, turn)), "{position}");
                 found += u32::from(mate.is_some());
                 existing += u32::from(

@@ -13,7 +13,7 @@ use super::{Error, model};
 use crate::MATE_SCORE;
 use crate::samples::{self, Ply, Reader, SampleGame};
 
-/// How many positions are shuffled together: those of some thousands of games, in 100 MB.
+/// How many positions are shuffled together: those of some thousands of games, in 150 MB.
 const SHUFFLED: usize = 1 << 18;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;

@@ -1,11 +1,12 @@
 //! The trainer's files.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::Path;
 
 use super::Error;
 use crate::batch::Lock;
+use crate::files::write_whole;
 
 /// Creates `folder`, and keeps other runs out of it while the result lives.
 pub(super) fn lock(folder: &Path) -> Result<Lock, Error> {
@@ -15,14 +16,7 @@ pub(super) fn lock(folder: &Path) -> Result<Lock, Error> {
 
 /// Writes the file whole, and renames it into place.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let partial = path.with_added_extension("partial");
-    let write = || {
-        let mut file = File::create(&partial)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&partial, path)
-    };
-    write().map_err(|error| Error::Io(path.into(), error))
+    write_whole(path, bytes).map_err(|error| Error::Io(path.into(), error))
 }
 
 /// The file's contents; none if it does not exist.

@@ -1,7 +1,8 @@
 //! Training the network on self-play samples, on the CPU.
 //!
-//! [`fit`] trains one network, [`generations`] repeats self-play, training and a gating match, and
-//! [`curve`] fits win rates to scores. Samples are streamed, so memory does not grow with them.
+//! [`fit`] trains one network, [`generations`] repeats self-play, training and a gating match,
+//! [`prior`] fits the move order, and [`curve`] fits win rates to scores.
+//! Samples are streamed, so memory does not grow with them.
 
 mod adam;
 mod checkpoint;
@@ -11,6 +12,7 @@ mod files;
 pub mod generations;
 mod model;
 mod plot;
+pub mod prior;
 #[cfg(test)]
 mod tests;
 

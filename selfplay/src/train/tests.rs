@@ -7,7 +7,7 @@ use tsurara_engine::network::training::{SCORE_ONE, Weights};
 use tsurara_engine::{Color, Evaluation, Freezes, Game};
 
 use super::data::{self, Corpus};
-use super::{Error, Job, NETWORK_FILE, Settings, adam, curve, fit, model};
+use super::{Error, Job, NETWORK_FILE, Settings, adam, curve, fit, model, prior};
 use crate::batch::{self, Extra};
 use crate::samples::{Ply, SampleGame};
 use crate::selfplay::{self, Limits};
@@ -137,6 +137,19 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
         })
         .unwrap();
     assert!(compared > 1000);
+}
+
+#[test]
+fn the_prior_predicts_moves_that_it_has_not_seen() {
+    let (_folder, paths) = samples(40);
+    let fitted = prior::fit(&paths).unwrap();
+    assert!(
+        fitted.moves > 500 && fitted.loss < 0.9 * fitted.uniform_loss,
+        "{} {}",
+        fitted.loss,
+        fitted.uniform_loss
+    );
+    assert!(fitted.bytes.starts_with(b"TSRPRIO\x01"));
 }
 
 #[test]

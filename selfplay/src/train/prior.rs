@@ -1,0 +1,130 @@
+//! Fitting the prior, by which the search orders its moves, to the moves chosen in self-play.
+//!
+//! It is one pass of AdaGrad over a softmax. A freeze competes with all other freezes, and a quiet
+//! move with all other quiet moves.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tsurara_engine::prior::{self, Scene, TABLE_LENGTH, TABLES};
+use tsurara_engine::{MoveList, Position, Selection, Square, Turn};
+
+use super::Error;
+use super::data::Corpus;
+use crate::{MATE_SCORE, MOST_CENTIPAWNS};
+
+const LEARNING_RATE: f32 = 0.15;
+/// A move whose weights add up to 0 has this logarithm of its probability.
+const BASE: f32 = -4.0;
+/// Pulls the probabilities' sum towards 1, so that the search can use them without finding it.
+const NORMALISATION: f32 = 0.1;
+/// A slope below this is not worth the memory traffic.
+const NEGLIGIBLE: f32 = 1e-4;
+
+/// A fitted prior.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fitted {
+    /// The moves learnt from.
+    pub moves: u64,
+    /// The mean of minus the logarithm of each one's probability, before it was learnt from.
+    pub loss: f64,
+    /// The same if all moves were equally likely.
+    pub uniform_loss: f64,
+    /// The file.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+struct Learner {
+    weights: Vec<f32>,
+    /// Each weight's sum of squared slopes.
+    squares: Vec<f32>,
+    /// The weights of each move, one move after another.
+    places: Vec<usize>,
+    /// Where each move's places end, and its probability before normalisation.
+    moves: Vec<(usize, f32)>,
+}
+
+impl Learner {
+    /// Learns that `turn` was chosen. Returns its loss and the number of its rivals.
+    fn learn(
+        &mut self,
+        position: &Position,
+        last: Option<Square>,
+        turn: Turn,
+    ) -> Option<(f32, usize)> {
+        let (mut rivals, freezing) = (MoveList::new(), turn.freeze.is_some());
+        position.generate(
+            if freezing {
+                Selection::All
+            } else {
+                Selection::Quiets
+            },
+            &mut rivals,
+        );
+        let chosen = rivals.iter().position(|&mv| mv == turn.mv)?;
+        let scene = Scene::new(position, last, freezing);
+        self.places.clear();
+        self.moves.clear();
+        for &mv in rivals.iter() {
+            let kind = position.moved_kind(mv)?;
+            let placed = kind.promoted().filter(|_| mv.promotes()).unwrap_or(kind);
+            let (table, mut sum) = (scene.table(mv, kind) * TABLE_LENGTH, BASE);
+            let mut visit = |place| {
+                self.places.push(table + place);
+                sum += self.weights[table + place];
+            };
+            scene.origin(mv, kind, &mut visit);
+            scene.destination(placed, mv.to(), &mut visit);
+            self.moves.push((self.places.len(), sum.exp()));
+        }
+        let total: f32 = self.moves.iter().map(|&(_, odds)| odds).sum();
+        let (scale, mut start) = ((1.0 + NORMALISATION * total.ln()) / total, 0);
+        for (index, &(end, odds)) in self.moves.iter().enumerate() {
+            let slope = odds * scale - f32::from(index == chosen);
+            let places = &self.places[std::mem::replace(&mut start, end)..end];
+            for &place in places.iter().filter(|_| slope.abs() >= NEGLIGIBLE) {
+                self.squares[place] += slope * slope;
+                self.weights[place] -= LEARNING_RATE * slope / self.squares[place].sqrt();
+            }
+        }
+        Some(((total / self.moves[chosen].1).ln(), rivals.len()))
+    }
+}
+
+/// Fits a prior to `samples`, which are files of samples or self-play folders.
+pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
+    let mut learner = Learner {
+        weights: vec![0.0; TABLES * TABLE_LENGTH],
+        squares: vec![1.0; TABLES * TABLE_LENGTH],
+        places: Vec::new(),
+        moves: Vec::new(),
+    };
+    let (mut moves, mut loss, mut uniform_loss) = (0, 0.0, 0.0);
+    Corpus::open(samples, 0.0)?.for_each_game(|game, _| {
+        let mut last = None;
+        game.for_each(|position, ply| {
+            // A mated player's moves are arbitrary, and a mate in one is found without the prior.
+            let teaches = |score| (-MOST_CENTIPAWNS..MATE_SCORE - 1).contains(&score);
+            if ply.score.is_some_and(teaches)
+                && let Some((own, rivals)) = learner.learn(position, last, ply.turn)
+            {
+                moves += 1;
+                loss += f64::from(own);
+                uniform_loss += (rivals as f64).ln();
+            }
+            last = Some(ply.turn.mv.to());
+        });
+        Ok(())
+    })?;
+    if moves == 0 {
+        return Err(Error::Invalid("the samples have no move to learn from"));
+    }
+    Ok(Fitted {
+        moves,
+        loss: loss / moves as f64,
+        uniform_loss: uniform_loss / moves as f64,
+        bytes: prior::to_bytes(&learner.weights),
+    })
+}
