@@ -12,9 +12,9 @@ pub enum Rules {
     Freeze,
 }
 
-/// The score at which the expected result is 73%. Both follow ShogiHome's convention.
-const ORDINARY_SCALE: f64 = 600.0;
-const FREEZE_SCALE: f64 = 600.0;
+/// The score at which the expected result is 73%. Both are fitted by `tsurara train curve`.
+const ORDINARY_SCALE: f64 = 700.0;
+const FREEZE_SCALE: f64 = 520.0;
 
 impl Rules {
     /// The game that is played from `position` on.
