@@ -4,7 +4,7 @@
 # The binary that `cargo test` builds.
 export TSURARA="${TSURARA:-$PWD/target/debug/tsurara}"
 export CI_TOOLS="${CI_TOOLS:-$PWD/target/ci-tools}"
-export PATH="$CI_TOOLS/python/bin:$PATH:/usr/games"
+export PATH="$CI_TOOLS/python/bin:$CI_TOOLS/actionlint/bin:$PATH:/usr/games"
 
 # Installs the Debian packages that are missing.
 need_debian() {

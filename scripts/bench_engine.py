@@ -13,6 +13,7 @@ from pathlib import Path
 POSITIONS = (Path(__file__).parent.parent / "src" / "bench.sfen").read_text().splitlines()
 PERFTS = {"start": (POSITIONS[0], 6), "matsuri": (POSITIONS[1], 4)}
 HASH_MB = 64
+COMMON_OPTIONS = {"USI_Hash": str(HASH_MB), "Threads": "1", "USI_OwnBook": "false"}
 PEER_OPTIONS = {"BookFile": "no_book", "NetworkDelay": "0", "NetworkDelay2": "0"}
 
 
@@ -31,7 +32,7 @@ class Usi:
         )
         self.ask("usi", "usiok")
         self.startup = time.perf_counter() - started
-        for name, value in ({"USI_Hash": str(HASH_MB), "Threads": "1"} | options).items():
+        for name, value in (COMMON_OPTIONS | options).items():
             self.send(f"setoption name {name} value {value}")
         self.ask("isready", "readyok")
 

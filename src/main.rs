@@ -3,7 +3,9 @@
 mod analyze;
 mod bench;
 mod blokus;
+mod book;
 mod celtis;
+mod completions;
 mod convert;
 mod duel;
 mod gui;
@@ -23,7 +25,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tsurara_usi::FreezeLevel;
 
 /// An engine for Freeze Shogi and ordinary shogi. Without a command it speaks USI.
@@ -51,6 +53,8 @@ enum Command {
     Openings(Box<openings::Args>),
     /// Train a network on self-play samples
     Train(Box<train::Args>),
+    /// Query, grow and export opening books
+    Book(Box<book::Args>),
     /// Convert a game record to another format
     Convert(Box<convert::Args>),
     /// Find where games were won and lost
@@ -71,6 +75,8 @@ enum Command {
     Paperio(Box<paperio::Args>),
     /// Pack polyominoes into a box
     Hexomino(Box<hexomino::Args>),
+    /// Print a script that completes commands in a shell
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -86,6 +92,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Openings(args)) => openings::run(*args),
         Some(Command::Train(args)) => train::run(*args),
+        Some(Command::Book(args)) => book::run(*args),
         Some(Command::Convert(args)) => convert::run(*args),
         Some(Command::Analyze(args)) => analyze::run(*args),
         Some(Command::Mate(args)) => mate::run(*args),
@@ -96,6 +103,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Celtis(args)) => celtis::run(*args),
         Some(Command::Paperio(args)) => paperio::run(*args),
         Some(Command::Hexomino(args)) => hexomino::run(*args),
+        Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
     }
 }
 

@@ -19,6 +19,7 @@
 
 pub mod attacks;
 mod bitboard;
+pub mod book;
 pub mod cpu;
 mod engine;
 mod eval;

@@ -64,6 +64,21 @@ test("keys step through variations, and live analysis shows a freeze", async (t)
   await tab.sees(".status", "Sente wins");
 });
 
+test("the explorer follows the book, and says where it ends", async (t) => {
+  const { tab } = await setUp(t, browser);
+  await tab.study("position startpos z3Z3 moves 7g7f");
+  await tab.sees(".explorer summary", "60 moves");
+  await tab.page.locator(".book-lines li:first-child .link").nth(1).click();
+  await tab.atMove(2);
+  await tab.sees(".book-lines .step", "☗");
+  await tab.page.keyboard.press("Home");
+  await tab.atMove(0);
+  await tab.click("1i", "1h");
+  await tab.click("9a", "9b");
+  await tab.click("9i", "9h");
+  await tab.sees(".explorer summary", "out of book");
+});
+
 test("a position is edited, refused while illegal, and solved", async (t) => {
   const { tab } = await setUp(t, browser);
   await tab.page.getByRole("link", { name: "Editor" }).click();

@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = embed![
     "js/files.js",
     "js/game/analysis.js",
     "js/game/clocks.js",
+    "js/game/explorer.js",
     "js/game/graph.js",
     "js/game/moves.js",
     "js/game/notes.js",

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tsurara_engine::book::{Book, BookMove};
 use tsurara_engine::search::score::{self, Score as Value};
 use tsurara_engine::{Color, Game, Kind, Move, Position, Rules, Square, Turn};
 use tsurara_kifu::notation;
 
-use crate::protocol::{Both, Side};
+use crate::protocol::{Both, Line, Side};
 
 #[derive(Debug, Serialize)]
 struct Piece {
@@ -29,9 +30,32 @@ pub(crate) struct View {
     moves: Vec<String>,
     mating_drop: Option<String>,
     can_declare: bool,
+    book: Vec<Line>,
+}
+
+/// The book's moves, best first, each with the reply that it expects.
+fn book_lines(game: &Game) -> Vec<Line> {
+    let position = game.position();
+    let line = |known: BookMove| {
+        let turns: Vec<_> = [known.turn].into_iter().chain(known.reply).collect();
+        Some(Line {
+            score: Score::new(position, known.score?),
+            steps: Step::line(game, &turns),
+        })
+    };
+    let moves = Book::built_in().moves(position);
+    moves.into_iter().filter_map(line).collect()
 }
 
 impl View {
+    /// The end of `game`, with what the opening book says of it.
+    pub(crate) fn after(game: &Game) -> Self {
+        Self {
+            book: book_lines(game),
+            ..Self::of(game.position())
+        }
+    }
+
     pub(crate) fn of(position: &Position) -> Self {
         let piece = |square: Square| {
             let piece = position.piece_at(square)?;
@@ -59,6 +83,7 @@ impl View {
             moves: position.legal_moves().iter().map(Move::to_string).collect(),
             mating_drop: mating_drop.map(|mv| mv.to_string()),
             can_declare: position.can_declare_win(),
+            book: Vec::new(),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! Self-play, engine matches and network training.
+//! Self-play, engine matches, network training and opening books.
 //!
 //! [`selfplay`] plays the built-in engine against itself and [`matches`] plays USI engines against
 //! each other; both write the resumable folder of [`batch`]. [`process`] and [`stats`] know nothing
 //! of shogi and serve any game.
 
 pub mod batch;
+pub mod book;
 pub mod census;
 mod duration;
 mod export;

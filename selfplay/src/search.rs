@@ -1,5 +1,6 @@
 //! The built-in engine, as self-play and the generator of openings use it.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -99,9 +100,8 @@ pub(crate) struct Searcher {
 
 impl Searcher {
     pub(crate) fn new(hash_mb: usize, halt: &Stop) -> Result<Self, Error> {
-        let engine = Engine::new(hash_mb).map_err(|error| Error::Invalid(error.to_string()))?;
         Ok(Self {
-            engine,
+            engine: new_engine(hash_mb)?,
             halt: halt.clone(),
         })
     }
@@ -160,6 +160,28 @@ impl Searcher {
         }
         format!("{} {:08x}", env!("CARGO_PKG_VERSION"), checksum.finalize())
     }
+}
+
+/// Does `work` with this thread's own engine, which has forgotten all earlier searches.
+pub(crate) fn with_engine<T>(
+    hash_mb: usize,
+    work: impl FnOnce(&mut Engine) -> T,
+) -> Result<T, Error> {
+    thread_local! {
+        static KEPT: Cell<Option<(usize, Engine)>> = const { Cell::new(None) };
+    }
+    let mut engine = match KEPT.take() {
+        Some((size, engine)) if size == hash_mb => engine,
+        _ => new_engine(hash_mb)?,
+    };
+    engine.clear();
+    let result = work(&mut engine);
+    KEPT.set(Some((hash_mb, engine)));
+    Ok(result)
+}
+
+fn new_engine(hash_mb: usize) -> Result<Engine, Error> {
+    Engine::new(hash_mb).map_err(|error| Error::Invalid(error.to_string()))
 }
 
 fn stored(score: Score) -> i16 {

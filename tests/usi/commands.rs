@@ -41,6 +41,17 @@ fn bad_input_exits_1_and_bad_usage_2() {
 }
 
 #[test]
+fn each_shell_completes_a_nested_command() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = stdout(tsurara(&["completions", shell]).output().unwrap());
+        assert!(
+            script.contains("traps") && script.contains("resign-score"),
+            "{shell}"
+        );
+    }
+}
+
+#[test]
 fn the_bench_count_is_the_same_on_both_cpu_paths() {
     let bench = |command: &mut Command| {
         serde_json::from_str::<serde_json::Value>(&stdout(command.output().unwrap())).unwrap()

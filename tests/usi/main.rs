@@ -2,6 +2,7 @@
 
 mod aloud;
 mod bad_input;
+mod book;
 mod commands;
 mod freezes;
 mod protocol;

@@ -1,12 +1,13 @@
 //! Loading the evaluation that a user names.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tsurara_engine::Evaluation;
 use tsurara_engine::network::{Network, NetworkError};
+
+use crate::files;
 
 /// The name that selects the handwritten evaluation in place of a file.
 pub const HANDWRITTEN: &str = "handwritten";
@@ -28,29 +29,9 @@ pub fn load_evaluation(path: &Path) -> Result<Evaluation, EvalFileError> {
     if path == Path::new(HANDWRITTEN) {
         return Ok(Evaluation::Handwritten);
     }
-    let bytes = read_small_file(path, Network::MAX_BYTES)
+    let bytes = files::read(path, Network::MAX_BYTES)
         .map_err(|error| EvalFileError::Io(path.into(), error))?;
     let network =
         Network::from_bytes(&bytes).map_err(|error| EvalFileError::Network(path.into(), error))?;
     Ok(Evaluation::Network(Arc::new(network)))
-}
-
-/// Reads a plain file of at most `limit` bytes.
-pub(crate) fn read_small_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    // Opening a pipe would block the thread that must hear `stop`.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let mut bytes = Vec::new();
-    if File::open(path)?
-        .take(limit as u64 + 1)
-        .read_to_end(&mut bytes)?
-        > limit
-    {
-        return Err(io::Error::other(format!(
-            "it is larger than {} KiB",
-            limit >> 10
-        )));
-    }
-    Ok(bytes)
 }

@@ -1,9 +1,11 @@
 //! Games that some tab has open: their changes, their clocks and the engine's moves in them.
 
 use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use tsurara_engine::Turn;
+use tsurara_engine::book::Book;
+use tsurara_engine::{Skill, Turn};
 use tsurara_kifu::{Ending, NodeId};
 
 use super::{Hub, TabId};
@@ -128,7 +130,7 @@ impl Hub {
     pub(super) fn goto(&mut self, tab: TabId, index: usize) -> Result<()> {
         let (game, _, table) = self.viewed(tab)?;
         let node = table.document.node(index)?;
-        let view = View::of(table.document.record.game_at(node).position());
+        let view = View::after(&table.document.record.game_at(node));
         self.move_tab(tab, game, node);
         self.tab(tab).send(&Push::Position {
             game: None,
@@ -240,7 +242,7 @@ impl Hub {
             self.tab(tab).send(&Push::Position {
                 game: Some(&outline),
                 node: node.index(),
-                view: View::of(document.record.game_at(node).position()),
+                view: View::after(&document.record.game_at(node)),
             });
         }
         self.tables.insert(game, table);
@@ -273,6 +275,13 @@ impl Hub {
                 let choice = seat.with(skill, worker.resources, |engine| {
                     if position.can_declare_win() {
                         return Choice::End(Ending::Declaration);
+                    }
+                    if skill == Skill::MAX
+                        && let Some(known) =
+                            Book::built_in().choose(&played, RandomState::new().hash_one(0))
+                    {
+                        let score = Score::new(position, known.score.unwrap_or(0));
+                        return Choice::Play(known.turn, score);
                     }
                     let report = engine.search(&played, &limits, &worker.control, |_| {});
                     report

@@ -7,6 +7,7 @@ const DEFAULTS = {
   pieces: "single",
   sound: "on",
   lines: 3,
+  explorer: true,
   format: "kif",
   /** The last answers in the form for a new game. @type {Record<string, string>} */
   setup: {},

@@ -29,6 +29,7 @@
  * @property {string[]} moves The legal moves, without freezes.
  * @property {string | null} matingDrop A pawn drop that is legal only with a freeze.
  * @property {boolean} canDeclare
+ * @property {Line[]} book The opening book's moves, best first.
  *
  * @typedef {Setup & Options} View A position and what the rules allow in it.
  */

@@ -13,17 +13,24 @@ pub(crate) struct Lock(File);
 
 impl Lock {
     pub(crate) fn take(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(FILE);
-        let file = File::create(&path).on("write", &path)?;
+        Self::by_file(&folder.join(FILE), folder)
+    }
+
+    /// Guards `subject` by a lock on the file at `path`.
+    pub(crate) fn by_file(path: &Path, subject: &Path) -> Result<Self, Error> {
+        let file = File::create(path).on("write", path)?;
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.to_owned())),
+            Err(TryLockError::WouldBlock) => Err(Error::InUse(subject.to_owned())),
             // Some cluster file systems are mounted without locks.
             Err(TryLockError::Error(error)) if error.kind() == io::ErrorKind::Unsupported => {
-                log::warn!("{} cannot be locked against a second run", folder.display());
+                log::warn!(
+                    "{} cannot be locked against a second run",
+                    subject.display()
+                );
                 Ok(Self(file))
             }
-            Err(TryLockError::Error(error)) => Err(error).on("lock", &path),
+            Err(TryLockError::Error(error)) => Err(error).on("lock", path),
         }
     }
 }

@@ -4,14 +4,13 @@
 //! a text file.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tsurara_engine::{Game, Kind, Move, Turn};
 
 use super::options::Options;
-use crate::eval_file::read_small_file;
+use crate::files::read_text;
 
 /// Far more than 198 freezes and their comments need.
 const MAX_FILE_BYTES: usize = 64 << 10;
@@ -132,7 +131,7 @@ fn divert_last_freeze(game: &mut Game, kind: Kind) {
 }
 
 fn read_file(path: &Path, remark: &mut impl FnMut(&str)) -> BTreeMap<usize, Kind> {
-    let text = read_text(path).unwrap_or_else(|error| {
+    let text = read_text(path, MAX_FILE_BYTES).unwrap_or_else(|error| {
         remark(&format!(
             "cannot read FreezeFile {}: {error}",
             path.display()
@@ -160,17 +159,6 @@ fn read_file(path: &Path, remark: &mut impl FnMut(&str)) -> BTreeMap<usize, Kind
         ));
     }
     called
-}
-
-/// Reads UTF-8, Shift_JIS, or UTF-16 with a byte order mark.
-fn read_text(path: &Path) -> io::Result<String> {
-    let bytes = read_small_file(path, MAX_FILE_BYTES)?;
-    let encoding = if str::from_utf8(&bytes).is_ok() {
-        encoding_rs::UTF_8
-    } else {
-        encoding_rs::SHIFT_JIS
-    };
-    Ok(encoding.decode(&bytes).0.into_owned())
 }
 
 fn to_half_width(character: char) -> char {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use tsurara_engine::Turn;
+use tsurara_engine::book::BookMove;
 use tsurara_engine::search::{Bound, Report, score};
 
 use super::rules::Situation;
@@ -35,6 +36,19 @@ pub(super) fn line(report: &Report<Turn>, index: usize, situation: &Situation) -
         report.elapsed.as_millis()
     );
     text
+}
+
+/// The two `info` lines that announce a move from the book, whose line is `turns`.
+pub(super) fn book_lines(known: &BookMove, turns: &[Turn], situation: &Situation) -> String {
+    let score = known
+        .score
+        .map_or(String::new(), |value| format!(" score cp {value}"));
+    format!(
+        "info string book {}\ninfo depth {}{score} nodes 0 pv {}",
+        known.turn,
+        known.depth.unwrap_or(0),
+        spelled(turns.iter().map(|&turn| situation.spell(turn)))
+    )
 }
 
 /// Turns with spaces between them.

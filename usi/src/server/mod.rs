@@ -4,6 +4,7 @@
 //! Everything that needs the engine is queued for a second thread, in order.
 
 mod aloud;
+mod book;
 mod go;
 mod info;
 mod input;

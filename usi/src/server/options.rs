@@ -2,11 +2,15 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use tsurara_engine::book::Book;
 use tsurara_engine::{Engine, Evaluation, Freezes, Skill};
 
-use crate::{EvalFileError, FreezeLevel, FreezeLevelError, load_evaluation};
+use crate::{
+    BookFileError, EvalFileError, FreezeLevel, FreezeLevelError, load_book, load_evaluation,
+};
 
 /// USI's spelling of an empty string.
 const EMPTY: &str = "<empty>";
@@ -19,6 +23,10 @@ pub(super) struct Options {
     pub(super) move_overhead: Duration,
     pub(super) skill: Skill,
     pub(super) evaluation: Evaluation,
+    pub(super) own_book: bool,
+    /// None for the built-in book.
+    pub(super) book: Option<Arc<Book>>,
+    pub(super) analysing: bool,
     pub(super) level: FreezeLevel,
     /// The counts for positions that state none.
     pub(super) freezes: Freezes,
@@ -44,6 +52,8 @@ pub(super) enum OptionError {
     Check(&'static str, String),
     #[error(transparent)]
     EvalFile(#[from] EvalFileError),
+    #[error(transparent)]
+    BookFile(#[from] BookFileError),
     #[error("FreezeLevel cannot be \"{0}\": {1}")]
     Level(String, FreezeLevelError),
 }
@@ -111,6 +121,9 @@ impl Options {
             move_overhead: Duration::from_millis(50),
             skill: Skill::MAX,
             evaluation: Evaluation::default(),
+            own_book: true,
+            book: None,
+            analysing: false,
             level,
             freezes: Freezes::NONE,
             freeze_file: None,
@@ -137,6 +150,8 @@ impl Options {
         let mut lines: Vec<_> = SPINS.iter().map(spin).collect();
         lines.extend([
             format!("option name EvalFile type filename default {EMPTY}"),
+            "option name USI_OwnBook type check default true".into(),
+            format!("option name BookFile type filename default {EMPTY}"),
             format!("option name FreezeFile type filename default {EMPTY}"),
             format!(
                 "option name FreezeLevel type combo default {} {levels}",
@@ -180,6 +195,16 @@ impl Options {
                 .map(load_evaluation)
                 .transpose()?
                 .unwrap_or_default();
+        } else if is("BookFile") {
+            self.book = path(value)
+                .as_deref()
+                .map(load_book)
+                .transpose()?
+                .map(Arc::new);
+        } else if is("USI_OwnBook") {
+            self.own_book = check("USI_OwnBook", value)?;
+        } else if is("USI_AnalyseMode") {
+            self.analysing = check("USI_AnalyseMode", value)?;
         } else if is("FreezeFile") {
             self.freeze_file = path(value);
         } else if is("MateShorten") {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, mpsc};
 
+use tsurara_engine::book::Book;
 use tsurara_engine::search::{Limits, Report};
 use tsurara_engine::{Engine, Kind, Outcome, Turn};
 
@@ -11,7 +12,7 @@ use super::options::Options;
 use super::output::Output;
 use super::rules::Situation;
 use super::ticket::Ticket;
-use super::{info, mate};
+use super::{book, info, mate};
 
 /// The table that the engine holds before it is configured, and while the mate solver runs.
 const SMALLEST_HASH_MB: usize = 1;
@@ -58,6 +59,8 @@ impl<'a, 'w> Thinker<'a, 'w> {
             match job {
                 Job::GetReady(options) => {
                     self.configure(&options);
+                    // Its first use indexes it, which is best done while no clock runs.
+                    Book::built_in();
                     self.output.line("readyok");
                 }
                 // Clearing a large table takes time, so it is best done while no clock runs.
@@ -121,7 +124,7 @@ impl<'a, 'w> Thinker<'a, 'w> {
         self.output.line(answer);
     }
 
-    /// Searches, and returns what follows `bestmove`.
+    /// Returns what follows `bestmove`.
     fn choose(
         &mut self,
         mut situation: Situation,
@@ -133,6 +136,39 @@ impl<'a, 'w> Thinker<'a, 'w> {
         if situation.restrictions.only.is_empty() && situation.game.position().can_declare_win() {
             return "win".into();
         }
+        let line = match book::consult(&situation, go, options) {
+            Some(known) => {
+                let line: Vec<_> = [known.turn].into_iter().chain(known.reply).collect();
+                self.output
+                    .line(info::book_lines(&known, &line, &situation));
+                ticket.await_release();
+                line
+            }
+            None => self.think(&situation, go, options, ticket),
+        };
+        match line[..] {
+            [] => "resign".into(),
+            // A pondered move could be played with a freeze that the search had not heard of.
+            [best, ..] if situation.aloud => {
+                if ticket.is_under_clock() {
+                    self.memory.record(&situation.game, best);
+                }
+                self.call_aloud(situation, best);
+                best.mv.to_string()
+            }
+            [best, reply, ..] => format!("{best} ponder {reply}"),
+            [best] => best.to_string(),
+        }
+    }
+
+    /// Searches, and returns the best line; it is empty if there is no move.
+    fn think(
+        &mut self,
+        situation: &Situation,
+        go: &Go,
+        options: &Options,
+        ticket: &Ticket,
+    ) -> Vec<Turn> {
         self.configure(options);
         self.used = true;
         ticket.start_clock(options.move_overhead);
@@ -146,33 +182,20 @@ impl<'a, 'w> Thinker<'a, 'w> {
             &limits,
             &ticket.control,
             |report| {
-                show(output, report, &situation);
+                show(output, report, situation);
                 if output.has_failed() {
                     ticket.stop();
                 }
             },
         );
         ticket.await_release();
-        show(output, &report, &situation);
-        let Some(line) = report.lines.first() else {
-            return "resign".into();
-        };
+        show(output, &report, situation);
         // Some clients take the score from the last line that they saw.
         if report.lines.len() > 1 {
-            output.line(info::line(&report, 0, &situation));
+            output.line(info::line(&report, 0, situation));
         }
-        match line.moves[..] {
-            // A pondered move could be played with a freeze that the search had not heard of.
-            [best, ..] if situation.aloud => {
-                if ticket.is_under_clock() {
-                    self.memory.record(&situation.game, best);
-                }
-                self.call_aloud(situation, best);
-                best.mv.to_string()
-            }
-            [best, reply, ..] => format!("{best} ponder {reply}"),
-            _ => line.moves[0].to_string(),
-        }
+        let best = report.lines.into_iter().next();
+        best.map(|line| line.moves).unwrap_or_default()
     }
 
     /// The legal turns of `searchmoves`; empty for no restriction.

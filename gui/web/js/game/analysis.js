@@ -23,6 +23,22 @@ export function stepButtons(steps, follow) {
   );
 }
 
+/** A line with its score. @param {Line} line @param {(steps: Step[]) => void} follow */
+export function lineRow({ score, steps }, follow) {
+  const title = `${text.graph}: ${Math.round(100 * score.winRate)}%`;
+  const value = html(
+    "span",
+    { class: `score ${score.winRate < 0.5 ? "gote" : "sente"}`, title },
+    scoreText(score),
+  );
+  return html(
+    "li",
+    {},
+    value,
+    html("div", "steps", ...stepButtons(steps.slice(0, MAX_STEPS_SHOWN), follow)),
+  );
+}
+
 export class AnalysisView {
   #switch = html("input", { type: "checkbox", role: "switch" });
   #count;
@@ -86,22 +102,6 @@ export class AnalysisView {
   show({ depth, lines }) {
     fill(this.#depth, text.depth(depth));
 
-    if (!this.#pressed) fill(this.#lines, ...lines.map((line) => this.#row(line)));
-  }
-
-  /** @param {Line} line */
-  #row({ score, steps }) {
-    const title = `${text.graph}: ${Math.round(100 * score.winRate)}%`;
-    const value = html(
-      "span",
-      { class: `score ${score.winRate < 0.5 ? "gote" : "sente"}`, title },
-      scoreText(score),
-    );
-    return html(
-      "li",
-      {},
-      value,
-      html("div", "steps", ...stepButtons(steps.slice(0, MAX_STEPS_SHOWN), this.#follow)),
-    );
+    if (!this.#pressed) fill(this.#lines, ...lines.map((line) => lineRow(line, this.#follow)));
   }
 }

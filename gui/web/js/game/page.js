@@ -15,6 +15,7 @@ import { opponent, turnOf } from "../shogi.js";
 import { sound } from "../sound.js";
 import { AnalysisView } from "./analysis.js";
 import { Clocks } from "./clocks.js";
+import { Explorer } from "./explorer.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./moves.js";
 import { Notes } from "./notes.js";
@@ -40,6 +41,7 @@ export class GamePage {
     () => this.#analyse().catch(report),
     (steps) => this.#follow(steps, this.#at().node),
   );
+  #explorer = new Explorer((steps) => this.#follow(steps, this.#at().node));
   #details = html("details", "details");
   #progress = html("progress", { "aria-label": text.review });
   #review = html("div", { class: "review", hidden: true });
@@ -79,6 +81,7 @@ export class GamePage {
       this.#stage,
       this.#details,
       this.#analysis.element,
+      this.#explorer.element,
       this.#moves.element,
       this.#notes.element,
       this.#review,
@@ -172,6 +175,7 @@ export class GamePage {
     if (node !== before?.node || view.sfen !== before.view.sfen) {
       this.#table.board.suggest([]);
       this.#analysis.clear();
+      this.#explorer.show(view.book);
     }
     this.#show(this.#shown);
     const { parent, step, ending } = nodeAt(game, node);

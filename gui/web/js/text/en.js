@@ -171,6 +171,9 @@ export const en = {
   delete: "Delete",
   engine: "Analysis",
   lines: "Lines",
+  book: "Opening book",
+  /** @type {Counted} */
+  bookMoves: (count) => (count === 0 ? "out of book" : `${count} move${count === 1 ? "" : "s"}`),
   /** @type {Counted} */
   depth: (depth) => `depth ${depth}`,
   /** @type {Counted} */

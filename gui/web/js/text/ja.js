@@ -142,6 +142,8 @@ export const ja = {
   delete: "削除",
   engine: "検討",
   lines: "候補手",
+  book: "定跡",
+  bookMoves: (count) => (count === 0 ? "定跡外" : `${count}候補`),
   depth: (depth) => `深さ ${depth}`,
   mateScore: (plies) => `詰${plies || ""}`,
   review: "棋譜解析",

@@ -1,0 +1,124 @@
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Book, HEADER};
+use crate::Game;
+
+const START: &str = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1";
+
+fn book(moves: &str) -> Book {
+    Book::from_text(format!("{HEADER}\n{START}\n{moves}")).unwrap()
+}
+
+fn picks(book: &Book, game: &str) -> String {
+    let (game, mut counts) = (game.parse().unwrap(), BTreeMap::new());
+    for chosen in (0..12).filter_map(|random| book.choose(&game, random)) {
+        *counts.entry(chosen.turn.to_string()).or_insert(0) += 1;
+    }
+    format!("{counts:?}")
+}
+
+#[test]
+fn a_book_is_read_as_people_save_it() {
+    let lines = [
+        "\u{feff}#YANEURAOU-DB2016 1.00",
+        "# NOE:1",
+        "// 前書き",
+        START,
+        "#局面",
+        "",
+        "7g7f\tnone  none none ",
+        "2g2f 8c8d +42 20 123 ibisha",
+        "#popular",
+        "resign none 0 0 0",
+        "5g5f # later",
+        "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 5",
+        "2g2f 3c3d 7 19 200",
+        "6g6f 1a1i 99999 3",
+    ];
+    for ending in ["\n", "\r\n", "\r"] {
+        let book = Book::from_text(lines.join(ending)).unwrap();
+        assert_eq!(book.positions(), 1);
+        assert_eq!(book.preface().collect::<Vec<_>>(), ["// 前書き"]);
+        assert_eq!(
+            book.entries().next().unwrap().to_string(),
+            format!(
+                "{START}\n#局面\n7g7f none none none\n2g2f 8c8d 42 20 123\n#ibisha\n#popular\n\
+                 5g5f none none none\n# later\n"
+            )
+        );
+        let moves = book.moves(&"startpos".parse().unwrap());
+        let seen: Vec<_> = (moves[..2].iter())
+            .map(|known| (known.turn, known.reply, known.score, known.count))
+            .collect();
+        assert_eq!(
+            format!("{seen:?}"),
+            "[(6g6f, None, Some(31999), None), (2g2f, Some(8c8d), Some(42), Some(200))]"
+        );
+    }
+}
+
+#[test]
+fn a_fault_has_its_line_and_cause() {
+    let after_start = |line| format!("{HEADER}\r\n\r\n{START}\r\n{line}");
+    for (text, expected) in [
+        ("#YANEURAOU-DB2016 2.00".into(), "line 1: the book is in"),
+        ("#\n7g7f none".into(), "line 2: expected a line that starts"),
+        (after_start("7g7e none 0 0 0"), "line 4: 7g7e is illegal"),
+        (after_start("7g7fzP none"), "line 4: 7g7fzP is illegal"),
+        (after_start("7g7f 3c3"), "line 4: "),
+        (after_start("7g7f none x"), "line 4: bad score \"x\""),
+        (after_start("7g7f none 1 -1"), "line 4: bad depth"),
+        (after_start("sfen 9/9 b -"), "line 4: \"9/9\" is neither"),
+    ] {
+        let error = Book::from_text(text).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn the_choice_varies_among_the_best_by_their_counts() {
+    let scored = book("7g7f none 50 9 3\n2g2f none 30 9 1\n9g9f none 0 9 99\n5g5f");
+    assert_eq!(picks(&scored, "startpos"), r#"{"2g2f": 3, "7g7f": 9}"#);
+    assert_eq!(picks(&scored, "startpos z3Z3"), "{}");
+    assert_eq!(
+        picks(&book("7g7f\n2g2f"), "startpos"),
+        r#"{"2g2f": 6, "7g7f": 6}"#
+    );
+    assert_eq!(picks(&book("7g7f none -31990"), "startpos"), "{}");
+}
+
+#[test]
+fn a_repetition_is_left_to_the_search() {
+    let book = book("5i5h none 50\n7g7f none 0");
+    assert_eq!(picks(&book, "startpos"), r#"{"5i5h": 12}"#);
+    assert_eq!(picks(&book, "startpos moves 5i5h 5a5b 5h5i 5b5a"), "{}");
+}
+
+#[test]
+fn a_position_is_found_with_its_colours_swapped() {
+    let book = Book::from_text("sfen 4k4/9/9/9/9/9/9/1B7/4K4 b Gp 1 z1Z2\n8h3c+zG P*4b 5").unwrap();
+    let moves = book.moves(&"4k4/7b1/9/9/9/9/9/9/4K4 w Pg 1 z2Z1".parse().unwrap());
+    assert_eq!(
+        format!("{:?}", (moves[0].turn, moves[0].reply, moves[0].score)),
+        "(2b7g+zG, Some(P*6h), Some(5))"
+    );
+}
+
+#[test]
+fn the_built_in_book_is_one_graph_from_the_start() {
+    let book = Book::built_in();
+    let start: Game = "startpos z3Z3".parse().unwrap();
+    let (mut seen, mut pending) = (HashSet::new(), vec![start.position().clone()]);
+    while let Some(position) = pending.pop() {
+        let moves = book.entry(&position).moves;
+        if !moves.is_empty() && seen.insert(position.key()) {
+            pending.extend(moves.iter().map(|known| {
+                let mut next = position.clone();
+                next.try_play(known.turn).unwrap();
+                next
+            }));
+        }
+    }
+    assert!(seen.len() >= 5000);
+    assert_eq!(seen.len(), book.positions());
+}

@@ -1,0 +1,158 @@
+use tsurara_engine::book::Book;
+use tsurara_engine::{Game, Outcome};
+use tsurara_kifu::Format;
+
+use super::{Error, Extent, Growth, grow, merge, to_record, traps};
+
+fn game(moves: &str) -> Game {
+    format!("startpos z3Z3 moves {moves}").parse().unwrap()
+}
+
+fn book(entries: &[(&str, &str)]) -> Book {
+    let block = |(path, moves): &(&str, &str)| format!("sfen {}\n{moves}\n", game(path).position());
+    Book::from_text(entries.iter().map(block).collect::<String>()).unwrap()
+}
+
+fn scores(book: &Book, path: &str) -> String {
+    let moves = book.moves(game(path).position());
+    let pairs = moves
+        .iter()
+        .map(|known| format!("{} {}", known.turn, known.score.unwrap()));
+    pairs.collect::<Vec<_>>().join(", ")
+}
+
+fn merged(books: &[Book]) -> Book {
+    Book::from_text(merge(books)).unwrap()
+}
+
+fn transposing() -> Book {
+    book(&[
+        ("", "7g7f none 1 9\n2g2f none 2 9\n9g9f none -70 9"),
+        ("7g7f", "3c3d none 3 9"),
+        ("2g2f", "3c3d none 4 9\n8c8d none -20 9"),
+        ("7g7f 3c3d", "2g2f none 5 9"),
+        ("2g2f 3c3d", "7g7f none 6 9"),
+        ("2g2f 3c3d 7g7f", "2b8h+zS none -55 9\n#要注意"),
+    ])
+}
+
+#[test]
+fn scores_are_backed_up_through_a_transposition() {
+    let book = merged(&[transposing()]);
+    assert_eq!(scores(&book, ""), "7g7f 55, 2g2f 20, 9g9f -70");
+    let reply = book.moves(game("").position())[1].reply;
+    assert_eq!(reply.unwrap().to_string(), "8c8d");
+}
+
+#[test]
+fn a_cycle_is_a_draw_unless_a_player_gains_by_leaving() {
+    for (exit, expected) in [(-30, "5i5h 0, 7g7f -30"), (30, "5i5h 30, 7g7f 30")] {
+        let cycle = book(&[
+            ("", &format!("5i5h none 500\n7g7f none {exit}")),
+            ("5i5h", "5a5b none 500\n3c3d none -90"),
+            ("5i5h 5a5b", "5h5i none 500"),
+            ("5i5h 5a5b 5h5i", "5b5a none 500"),
+        ]);
+        let found = scores(&merged(&[cycle]), "");
+        let mut moves: Vec<_> = found.split(", ").collect();
+        moves.sort_unstable();
+        assert_eq!(moves.join(", "), expected);
+    }
+}
+
+#[test]
+fn a_mate_is_further_off_at_each_ply() {
+    let line = book(&[("", "7g7f"), ("7g7f", "3c3d none -31996")]);
+    assert_eq!(scores(&merged(&[line]), ""), "7g7f 31995");
+}
+
+#[test]
+fn a_merge_keeps_the_deeper_search_and_every_comment() {
+    let books = || {
+        [
+            book(&[("", "7g7f none 10 5 3\n#one\n2g2f none 0 20")]),
+            book(&[("", "7g7f none 40 6 1\n#two\n2g2f none 90 19")]),
+        ]
+    };
+    let text = merge(&books());
+    assert!(
+        text.ends_with("7g7f none 40 6 3\n#one\n#two\n2g2f none 0 20\n"),
+        "{text}"
+    );
+    let [first, _] = books();
+    assert_eq!(
+        merge(&[Book::from_text(text.clone()).unwrap(), first]),
+        text
+    );
+}
+
+#[test]
+fn a_record_continues_each_position_once() {
+    let (book, mut extent) = (merged(&[transposing()]), Extent::default());
+    let record = to_record(&book, &game(""), extent).unwrap();
+    assert_eq!(record.game(), game("7g7f 3c3d 2g2f 2b8h+zS"));
+    let text = tsurara_kifu::write(&[record], Format::Kifu).text;
+    for part in ["*要注意\n*#評価値=55", "*別の手順に合流", "９六歩"] {
+        assert_eq!(text.matches(part).count(), 1, "{part} in {text}");
+    }
+    (extent.plies, extent.margin) = (Some(1), Some(50));
+    assert_eq!(
+        to_record(&book, &game(""), extent).unwrap().nodes().count(),
+        3
+    );
+}
+
+#[test]
+fn growth_depends_on_neither_threads_nor_interruptions() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, resumed] = ["a.db", "b.db"].map(|name| folder.path().join(name));
+    let mut growth = Growth::new(game("").position().clone());
+    (growth.positions, growth.nodes, growth.width) = (120, 300, 2);
+    assert_eq!(grow(&whole, &growth, |_| ()).unwrap(), 120);
+
+    growth.threads = 2;
+    let stop = growth.stop.clone();
+    let cut = grow(&resumed, &growth, |size| {
+        assert!(matches!(
+            grow(&resumed, &growth, |_| ()),
+            Err(Error::Batch(_))
+        ));
+        if size > 40 {
+            stop.request();
+        }
+    });
+    assert!(matches!(cut, Err(Error::Interrupted)));
+    growth.stop = Default::default();
+    grow(&resumed, &growth, |_| ()).unwrap();
+    let text = std::fs::read_to_string(whole).unwrap();
+    assert_eq!(std::fs::read_to_string(resumed).unwrap(), text);
+
+    let book = Book::from_text(text).unwrap();
+    for mv in &game("").position().legal_moves() {
+        assert!(!scores(&book, &mv.to_string()).is_empty(), "{mv}");
+    }
+}
+
+#[test]
+fn growth_ends_when_the_game_is_solved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut growth = Growth::new("4k4/9/9/9/9/9/9/9/8K b - 1 z1Z1".parse().unwrap());
+    growth.nodes = 2000;
+    assert_eq!(
+        grow(&folder.path().join("a.db"), &growth, |_| ()).unwrap(),
+        1
+    );
+}
+
+#[test]
+fn a_trap_ends_in_mate() {
+    let start = game("7g7f 3c3d");
+    let found = traps::find(&book(&[]), &start, 1, 1, |_, _| ()).unwrap();
+    let mut played = found[0].game.clone();
+    let winner = played.position().side_to_move();
+    for &turn in &found[0].mate {
+        played.try_play(turn).unwrap();
+    }
+    assert_eq!(played.outcome(), Some(Outcome::Checkmate { winner }));
+    assert_ne!(found[0].game.turns().last(), Some(&found[0].better));
+}
