@@ -7,8 +7,8 @@ repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 work=$(mktemp -d)
 server=
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$work"' EXIT
-# Shared, so that outside crates are built once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$work/target}
+# New, so that no earlier build can pass for this commit's, and shared by the two ways.
+export CARGO_TARGET_DIR=$work/target
 
 install_git() {
     cargo install --locked --root "$work/git" --git "file://$repository" tsurara
