@@ -16,6 +16,6 @@ actionlint
 for manifest in Cargo.toml */Cargo.toml; do
     crate=$(dirname "$manifest")
     packed=$(cargo package --quiet --list --allow-dirty --locked --manifest-path "$manifest")
-    missing=$(git -C "$crate" ls-files src web data | grep -vxF "$packed" || true)
-    [[ -z $missing ]] || { echo "$manifest leaves out: $missing" && exit 1; }
+    absent=$(git -C "$crate" ls-files src web data | grep -vxF "$packed" || true)
+    [[ -z $absent ]] || { echo "$manifest leaves out: $absent" && exit 1; }
 done
