@@ -14,8 +14,7 @@ use tsurara_kifu::Format;
 use tsurara_selfplay::book::{self, Extent, Growth};
 use tsurara_usi::load_book;
 
-use crate::convert::is_same_file;
-use crate::output::{progress_bar, write_file};
+use crate::output::{ensure_not_input, progress_bar, write_file};
 use crate::selfplay::job::{cores, stop_on_ctrl_c};
 use crate::selfplay::values;
 
@@ -226,12 +225,9 @@ struct Output {
 impl Output {
     fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         if let Some(out) = self.out.as_ref().filter(|_| !self.force) {
-            let is_input = inputs.iter().any(|input| is_same_file(input, out));
-            ensure!(
-                !is_input,
-                "{} is an input: add --force to replace it",
-                out.display()
-            );
+            for input in inputs {
+                ensure_not_input(input, out)?;
+            }
         }
         Ok(())
     }

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tsurara_kifu::{Document, Format, LeftOut, MAX_BYTES, NodeId, Record};
 
-use crate::output::write_file;
+use crate::output::{ensure_not_input, write_file};
 
 /// Convert game records between KIF, KI2, CSA, JKF, BOD, USI and SFEN.
 #[derive(clap::Args)]
@@ -101,12 +101,9 @@ fn convert(
     if let Some(output) = args
         .output
         .as_deref()
-        .filter(|output| !args.force && is_same_file(path, output))
+        .filter(|_| !args.force && !is_stdin(path))
     {
-        bail!(
-            "{} is an input: add --force to replace it",
-            output.display()
-        );
+        ensure_not_input(path, output)?;
     }
     let document = read_records(path)?;
     for warning in &document.warnings {
@@ -176,11 +173,6 @@ pub fn describe(left_out: &[LeftOut]) -> String {
 
 fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// Whether both paths lead to one existing file.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    matches!((first.canonicalize(), second.canonicalize()), (Ok(first), Ok(second)) if first == second)
 }
 
 /// An input's name in messages.

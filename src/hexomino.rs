@@ -12,8 +12,8 @@ use serde_json::json;
 use tsurara_aux_games::hexomino::{Puzzle, Verdict, decode, to_svg};
 use tsurara_engine::search::{Control, Limits, TimeBudget};
 
-use crate::output::{print_json, write_file};
-use crate::paperio::job::{self, Threads};
+use crate::job::{self, Threads};
+use crate::output::{ensure_different, print_json, write_file};
 
 /// Hundreds of times the size of any grid.
 const LARGEST_FILE: u64 = 1 << 20;
@@ -85,7 +85,7 @@ impl Io {
             return Ok(Puzzle::hexomino_box());
         };
         if let Some(svg) = &self.svg {
-            job::ensure_different(path, svg)?;
+            ensure_different(path, svg)?;
         }
         let name = path.to_string_lossy();
         let (name, text) = match &*name {

@@ -10,6 +10,7 @@ mod convert;
 mod duel;
 mod gui;
 mod hexomino;
+mod job;
 mod matches;
 mod mate;
 mod openings;

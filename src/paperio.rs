@@ -1,6 +1,5 @@
 //! The `paperio` command.
 
-pub mod job;
 mod judge;
 
 use std::fs::File;
@@ -15,7 +14,8 @@ use tsurara_aux_games::paperio::{
 };
 use tsurara_engine::search::{Limits, TimeBudget};
 
-use crate::output::write_file;
+use crate::job;
+use crate::output::{ensure_different, write_file};
 
 /// Forty times the contest's length.
 const MOST_TICKS: i64 = 100_000;
@@ -167,7 +167,7 @@ fn save(replay: &Replay, path: &Path) -> Result<()> {
 }
 
 fn convert(file: &Path, output: Option<&Path>) -> Result<()> {
-    output.map_or(Ok(()), |output| job::ensure_different(file, output))?;
+    output.map_or(Ok(()), |output| ensure_different(file, output))?;
     let page = File::open(file)
         .map_err(Into::into)
         .and_then(Replay::visio_to_html);

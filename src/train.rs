@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tsurara_engine::Evaluation;
+use tsurara_selfplay::samples::file_at;
 use tsurara_selfplay::train::generations::{self, Event};
 use tsurara_selfplay::train::prior::{self, Fitted};
 use tsurara_selfplay::train::{self, Job, Settings, curve};
 use tsurara_usi::load_evaluation;
 
-use crate::convert::is_same_file;
-use crate::output::{print_json, progress_bar, write_file};
+use crate::output::{ensure_different, print_json, progress_bar, write_file};
 use crate::selfplay::job::{cores, stop_on_ctrl_c};
 use crate::selfplay::values;
 
@@ -211,12 +211,9 @@ fn fit(samples: &[PathBuf], args: &Training) -> Result<()> {
 }
 
 fn fit_prior(samples: &[PathBuf], out: &Path, json: bool) -> Result<()> {
-    let is_input = out.extension().is_some_and(|extension| extension == "bin") && out.exists();
-    ensure!(
-        !is_input && !samples.iter().any(|path| is_same_file(path, out)),
-        "{} may hold samples; write to another file",
-        out.display()
-    );
+    for path in samples {
+        ensure_different(&file_at(path), out)?;
+    }
     let fitted = prior::fit(samples)?;
     write_file(out, &fitted.bytes)?;
     if json {

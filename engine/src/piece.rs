@@ -117,6 +117,16 @@ impl Kind {
         self as usize
     }
 
+    /// How many values [`Kind::class`] takes.
+    pub(crate) const CLASSES: usize = 10;
+
+    /// An index that all the kinds which move as a gold share.
+    #[inline(always)]
+    pub(crate) const fn class(self) -> u8 {
+        const CLASS: [u8; Kind::COUNT] = [0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9];
+        CLASS[self.index()]
+    }
+
     /// The kind at `index` in [`Kind::ALL`].
     #[inline(always)]
     pub const fn from_index(index: usize) -> Option<Self> {

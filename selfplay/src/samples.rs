@@ -22,16 +22,27 @@
 //! then the score (i16), which is -32768 for none.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use tsurara_engine::{Color, Game, Kind, Move, Position, Turn};
 
 use crate::record::GameRecord;
 
+pub(crate) const FILE: &str = "samples.bin";
 pub(crate) const HEADER: [u8; 8] = *b"TSRSMPL\x01";
 const FREEZE_FOLLOWS: u16 = 1 << 15;
 const UNSCORED: i16 = i16::MIN;
 /// Above the longest game, and below the header's first four bytes taken as a length.
 const LONGEST_BODY: u32 = 1 << 20;
+
+/// The samples of a self-play folder, or `path` itself if it is no folder.
+pub fn file_at(path: &Path) -> PathBuf {
+    if path.is_dir() {
+        path.join(FILE)
+    } else {
+        path.to_owned()
+    }
+}
 
 /// Why samples cannot be read.
 #[derive(Debug, thiserror::Error)]

@@ -16,8 +16,8 @@ use tsurara_kifu::{Format, LeftOut, Record};
 use super::engines::Pool;
 use super::inputs::{self, Input};
 use super::{Args, RuleSet};
-use crate::convert::{describe, is_same_file, read_records, shown};
-use crate::output::{print_json, progress_bar, write_file};
+use crate::convert::{describe, read_records, shown};
+use crate::output::{is_same_file, print_json, progress_bar, write_file};
 use crate::selfplay::job::cores;
 
 /// What the progress bar expects of a file before it is read.

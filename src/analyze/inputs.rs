@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use tsurara_kifu::Format;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::convert::is_same_file;
+use crate::output::is_same_file;
 
 /// Comes before the extension of every result, so that none replaces a file of the user's.
 const MARK: &str = "analysis";

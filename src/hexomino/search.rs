@@ -10,8 +10,7 @@ use serde_json::json;
 use tsurara_aux_games::hexomino::Minimiser;
 
 use super::{Common, read_text};
-use crate::output::write_file;
-use crate::paperio::job;
+use crate::output::{ensure_different, write_file};
 
 /// A new record is saved at once, and other progress this often.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
@@ -30,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if let (Some(state), Some(svg)) = (&args.state, &args.common.io.svg) {
-        job::ensure_different(state, svg)?;
+        ensure_different(state, svg)?;
     }
     let (start, limits, control) = args.common.start()?;
     let state = args.state.as_deref();

@@ -14,7 +14,7 @@ use tsurara_aux_games::paperio::{Entrant, GameResult, Judge, MAX_PLAYERS, TimeLi
 use tsurara_engine::search::Control;
 
 use super::GameArgs;
-use super::job::{self, Threads};
+use crate::job::{self, Threads};
 use crate::output::{print_json, progress_bar, write_file};
 
 /// Of `match.json` and the games' files beside it.

@@ -5,17 +5,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar};
 use serde::Serialize;
 use tsurara_selfplay::batch::{Error, Extra, Job, Progress, Shard, Stop};
 
+use crate::job::{self, INTERRUPTED};
 use crate::output::{print_json, progress_bar};
 
 /// How often progress is logged, for jobs whose stderr is a file.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
-/// What a shell reports for a command ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -99,16 +98,7 @@ pub fn warn(text: &str) {
 
 /// The first Ctrl-C requests a stop. A second ends the program at once, which is safe too.
 pub fn stop_on_ctrl_c() -> Result<Stop> {
-    let stop = Stop::default();
-    let shared = stop.clone();
-    let handler = move || {
-        if shared.is_requested() {
-            std::process::exit(INTERRUPTED);
-        }
-        shared.request();
-    };
-    ctrlc::set_handler(handler).context("cannot listen for Ctrl-C")?;
-    Ok(stop)
+    job::stop_on_ctrl_c().map(Stop::from)
 }
 
 /// Shows a job's progress, and what it had come to if it is interrupted.

@@ -226,3 +226,22 @@ fn a_bad_opening_is_named_before_anything_is_written() {
     );
     assert!(!desk.path("a").exists());
 }
+
+#[test]
+fn fitting_the_prior_leaves_its_samples_alone() {
+    let desk = Desk::new();
+    desk.ok("selfplay --nodes 50 --games 2 --samples --out a");
+    let before = desk.files("a");
+    for input in ["a", "a/samples.bin"] {
+        let line = format!("train prior {input} --out a/samples.bin");
+        desk.refuses(&line, "samples.bin would be overwritten");
+    }
+    assert_eq!(desk.files("a"), before);
+    fs::write(desk.path("prior.bin"), "").unwrap();
+    desk.ok("train prior a --out prior.bin");
+    assert!(
+        fs::read(desk.path("prior.bin"))
+            .unwrap()
+            .starts_with(b"TSRPRIO")
+    );
+}

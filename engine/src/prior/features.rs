@@ -28,9 +28,7 @@ const FROM_STATE: usize = FROM_OFFSET + ANCHORS * OFFSETS;
 /// How many weights a table has.
 pub const TABLE_LENGTH: usize = FROM_STATE + STATES;
 
-/// The kinds that move as a gold share a table.
-const CLASS: [u8; Kind::COUNT] = [0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9];
-const PROMOTIONS: usize = 10;
+const PROMOTIONS: usize = Kind::CLASSES;
 const DROPS: usize = PROMOTIONS + 6;
 const MOVERS: usize = DROPS + Kind::IN_HAND.len();
 /// How many tables there are: each mover's for quiet moves, quiet evasions, and freezes.
@@ -169,7 +167,7 @@ impl<'a> Scene<'a> {
             Some(_) if mv.promotes() => PROMOTIONS,
             Some(_) => 0,
         };
-        self.first_table + first + usize::from(CLASS[kind.index()])
+        self.first_table + first + usize::from(kind.class())
     }
 
     /// The places that do not depend on the destination.

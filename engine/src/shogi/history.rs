@@ -6,9 +6,6 @@ use crate::{Color, Kind, Move, Square};
 /// Every statistic stays within plus or minus this.
 pub(super) const LIMIT: i32 = 8192;
 
-/// The kinds that move as a gold share their statistics.
-const CLASS: [u8; Kind::COUNT] = [0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9];
-const CLASSES: usize = 10;
 /// Every `Placement`, rounded up so that indexing needs no bounds check.
 const ROW: usize = 1024;
 const ORIGINS: usize = Square::COUNT + Kind::IN_HAND.len();
@@ -19,12 +16,12 @@ pub(super) struct Placement(u16);
 
 impl Placement {
     /// A pass, or a move from before the root.
-    pub(super) const NONE: Self = Self((CLASSES * Square::COUNT) as u16);
+    pub(super) const NONE: Self = Self((Kind::CLASSES * Square::COUNT) as u16);
     const COUNT: usize = Self::NONE.0 as usize + 1;
 
     #[inline(always)]
     pub(super) fn new(kind: Kind, to: Square) -> Self {
-        Self(u16::from(CLASS[kind.index()]) * Square::COUNT as u16 + to.index() as u16)
+        Self(u16::from(kind.class()) * Square::COUNT as u16 + to.index() as u16)
     }
 
     #[inline(always)]

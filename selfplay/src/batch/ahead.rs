@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::journal::{Appender, Durability, Reader, json_line, replace};
+use super::journal::{Appender, Reader, json_line, replace};
 use super::{Error, OnFile};
+use crate::files::Durability;
 use crate::record::GameRecord;
 
 pub(super) const FILE: &str = "ahead.jsonl";

@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 use tsurara_kifu::Format;
 
 use super::ahead::{self, Ahead};
-use super::journal::{Appender, Durability, Reader, json_line, replace, write_json};
+use super::journal::{Appender, Reader, json_line, replace, write_json};
 use super::mirror::Mirror;
 use super::{Error, Extra, Lock, Manifest, OnFile, Progress, Tally, manifest};
 use crate::export::export;
+use crate::files::Durability;
 use crate::record::GameRecord;
 use crate::samples;
 
 pub(super) const JOURNAL: &str = "games.jsonl";
 const USI: &str = "games.usi";
-const SAMPLES: &str = "samples.bin";
 pub(super) const SUMMARY: &str = "summary.json";
 const KIF: &str = "kif";
 const CSA: &str = "csa";
@@ -164,7 +164,7 @@ fn claim(folder: &Path, wanted: Manifest) -> Result<Manifest, Error> {
             .resumed_as(wanted)
             .map_err(|reason| Error::refused(folder, reason))?,
         None => {
-            let ours = [JOURNAL, USI, SAMPLES, SUMMARY, KIF, CSA, ahead::FILE];
+            let ours = [JOURNAL, USI, samples::FILE, SUMMARY, KIF, CSA, ahead::FILE];
             if let Some(name) = ours.iter().find(|name| folder.join(name).exists()) {
                 let reason = format!(
                     "it has {name} but no {}, so it is not a run",
@@ -200,7 +200,9 @@ impl Derived {
         for extra in extras {
             match extra {
                 Extra::Samples => {
-                    let mirror = derived.samples.insert(Mirror::open(folder.join(SAMPLES))?);
+                    let mirror = derived
+                        .samples
+                        .insert(Mirror::open(folder.join(samples::FILE))?);
                     mirror.push(&samples::HEADER)?;
                 }
                 Extra::Kif => derived.records.push((folder.join(KIF), Format::Kif)),

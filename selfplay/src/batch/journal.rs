@@ -1,41 +1,21 @@
 //! The two ways in which a folder's files change, and the reading of games back.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::{Error, OnFile};
+use crate::files::{Durability, write_whole};
 use crate::record::GameRecord;
 
 /// Far above the longest game that can be played.
 const LONGEST_LINE: u64 = 16 << 20;
 
-/// Whether a replaced file must be on the disk before it takes the old one's place.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Durability {
-    Synced,
-    /// For a file that can be made again.
-    Cached,
-}
-
-/// Writes a file whole or not at all. The folder's lock makes the temporary name ours, and a
-/// fixed name leaves no litter after a crash.
+/// Writes a file whole or not at all.
 pub(super) fn replace(path: &Path, bytes: &[u8], durability: Durability) -> Result<(), Error> {
-    let partial = path.with_file_name(".partial");
-    let write = || {
-        let mut file = File::create(&partial)?;
-        file.write_all(bytes)?;
-        if durability == Durability::Synced {
-            file.sync_all()?;
-        }
-        drop(file);
-        fs::rename(&partial, path)
-    };
-    write()
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
-        .on("write", path)
+    write_whole(path, bytes, durability).on("write", path)
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {

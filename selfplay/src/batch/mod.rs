@@ -82,6 +82,12 @@ impl Job {
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Control);
 
+impl From<Control> for Stop {
+    fn from(control: Control) -> Self {
+        Self(control)
+    }
+}
+
 impl Stop {
     /// Abandons the games in progress. Finished games are kept.
     pub fn request(&self) {

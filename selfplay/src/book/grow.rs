@@ -13,7 +13,7 @@ use super::Error;
 use super::frontier::{self, Task};
 use super::graph::Graph;
 use crate::batch::{Lock, Stop, thread_pool};
-use crate::files::write_whole;
+use crate::files::{Durability, write_whole};
 use crate::search::{self, with_engine};
 
 /// Positions are searched in rounds whose size does not depend on the threads, so neither does
@@ -98,7 +98,7 @@ pub fn grow(path: &Path, growth: &Growth, mut report: impl FnMut(usize)) -> Resu
         graph.add_book(&load_book(path)?);
     }
     let save = |graph: &Graph| {
-        write_whole(path, graph.to_text().as_bytes())
+        write_whole(path, graph.to_text().as_bytes(), Durability::Synced)
             .map_err(|error| Error::Write(path.into(), error))
     };
     let (pool, mut saved) = (thread_pool(growth.threads)?, Instant::now());

@@ -3,8 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 
 use tsurara_engine::book::{Book, BookMove};
-use tsurara_engine::search::score;
 use tsurara_engine::{Color, Game, Position};
+use tsurara_kifu::analysis::score_comment;
 use tsurara_kifu::{MAX_NODES, MAX_PLIES, Record};
 
 use super::Error;
@@ -70,15 +70,9 @@ pub fn to_record(book: &Book, game: &Game, extent: Extent) -> Result<Record, Err
 
 /// The score is sente's, in the form that ShogiHome draws in its graph.
 fn comment(position: &Position, known: &BookMove) -> String {
-    let mover = position.side_to_move();
-    let score = known.score.map(|value| match score::mate_plies(value) {
-        Some(plies) => {
-            let sente_wins = (plies > 0) == (mover == Color::Sente);
-            let winner = if sente_wins { "先手" } else { "後手" };
-            format!("#詰み={winner}勝ち:{}手", plies.abs())
-        }
-        None if mover == Color::Sente => format!("#評価値={value}"),
-        None => format!("#評価値={}", -value),
+    let score = known.score.map(|value| match position.side_to_move() {
+        Color::Sente => score_comment(value),
+        Color::Gote => score_comment(-value),
     });
     let own = (known.comments.iter()).map(|line| line.trim_start_matches(['#', '/']).to_owned());
     own.chain(score).collect::<Vec<_>>().join("\n")

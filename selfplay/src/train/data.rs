@@ -18,7 +18,6 @@ const SHUFFLED: usize = 1 << 18;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;
 const MOST_VALIDATION: usize = 1 << 16;
-const SAMPLES_FILE: &str = "samples.bin";
 
 /// One position as the network sees it, and the win rate that it should give.
 #[derive(Clone, Copy)]
@@ -124,11 +123,7 @@ pub(super) struct Corpus {
 impl Corpus {
     pub(super) fn open(paths: &[PathBuf], lookahead: f32) -> Result<Self, Error> {
         let source = |path: &PathBuf| {
-            let path = if path.is_dir() {
-                path.join(SAMPLES_FILE)
-            } else {
-                path.clone()
-            };
+            let path = samples::file_at(path);
             let length = path
                 .metadata()
                 .map_err(|error| Error::Io(path.clone(), error))?

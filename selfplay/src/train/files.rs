@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Error;
 use crate::batch::Lock;
-use crate::files::write_whole;
+use crate::files::{Durability, write_whole};
 
 /// Creates `folder`, and keeps other runs out of it while the result lives.
 pub(super) fn lock(folder: &Path) -> Result<Lock, Error> {
@@ -16,7 +16,7 @@ pub(super) fn lock(folder: &Path) -> Result<Lock, Error> {
 
 /// Writes the file whole, and renames it into place.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    write_whole(path, bytes).map_err(|error| Error::Io(path.into(), error))
+    write_whole(path, bytes, Durability::Synced).map_err(|error| Error::Io(path.into(), error))
 }
 
 /// The file's contents; none if it does not exist.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tsurara_engine::Turn;
 use tsurara_engine::book::BookMove;
-use tsurara_engine::search::{Bound, Report, score};
+use tsurara_engine::search::{Bound, Report, Score, score};
 
 use super::rules::Situation;
 
@@ -19,10 +19,7 @@ pub(super) fn line(report: &Report<Turn>, index: usize, situation: &Situation) -
     if report.lines.len() > 1 {
         let _ = write!(text, " multipv {}", index + 1);
     }
-    let _ = match score::mate_plies(line.score) {
-        Some(plies) => write!(text, " score mate {plies}"),
-        None => write!(text, " score cp {}", line.score),
-    };
+    text += &score_words(line.score);
     if line.bound == Bound::Lower {
         text += " lowerbound";
     }
@@ -38,11 +35,16 @@ pub(super) fn line(report: &Report<Turn>, index: usize, situation: &Situation) -
     text
 }
 
+fn score_words(value: Score) -> String {
+    match score::mate_plies(value) {
+        Some(plies) => format!(" score mate {plies}"),
+        None => format!(" score cp {value}"),
+    }
+}
+
 /// The two `info` lines that announce a move from the book, whose line is `turns`.
 pub(super) fn book_lines(known: &BookMove, turns: &[Turn], situation: &Situation) -> String {
-    let score = known
-        .score
-        .map_or(String::new(), |value| format!(" score cp {value}"));
+    let score = known.score.map(score_words).unwrap_or_default();
     format!(
         "info string book {}\ninfo depth {}{score} nodes 0 pv {}",
         known.turn,

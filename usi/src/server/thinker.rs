@@ -60,7 +60,9 @@ impl<'a, 'w> Thinker<'a, 'w> {
                 Job::GetReady(options) => {
                     self.configure(&options);
                     // Its first use indexes it, which is best done while no clock runs.
-                    Book::built_in();
+                    if options.own_book && options.book.is_none() {
+                        Book::built_in();
+                    }
                     self.output.line("readyok");
                 }
                 // Clearing a large table takes time, so it is best done while no clock runs.

@@ -1,13 +1,12 @@
-//! Options and plumbing that the `paperio` and `hexomino` commands share.
+//! What long-running commands share: threads, time limits and Ctrl-C.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tsurara_engine::search::Control;
 
 /// The status with which shells report a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 pub struct Threads {
@@ -48,19 +47,4 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a positive number of seconds")
-}
-
-/// Refuses to write `output` if that would replace `input`.
-pub fn ensure_different(input: &Path, output: &Path) -> Result<()> {
-    let real = |path: &Path| {
-        path.canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-    };
-    ensure!(
-        real(input) != real(output),
-        "{} would be overwritten",
-        input.display()
-    );
-    Ok(())
 }
