@@ -47,10 +47,10 @@ impl Expert for Strategist {
 
     fn selectivity(&self) -> Option<Selectivity> {
         Some(Selectivity {
-            surprise: 2.2,
-            surprise_a_ply: 0.5,
-            reduction: 0.7,
-            margin: 80,
+            surprise: 2.1,
+            surprise_a_ply: 0.32,
+            reduction: 1.0,
+            margin: 30,
             margin_a_ply: 70,
         })
     }
