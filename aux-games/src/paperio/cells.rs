@@ -177,11 +177,6 @@ impl Cells {
         }
         inside
     }
-
-    /// Folds the set into `hash`.
-    pub(super) fn mix_into(&self, hash: u64) -> u64 {
-        (self.0.iter()).fold(hash, |hash, &row| mix(hash, row.into()))
-    }
 }
 
 /// Folds `value` into `hash`.

@@ -10,7 +10,7 @@ use crate::scene::{Scene, actor, block};
 
 /// Lets the bot play seat 0 for so many ticks.
 fn take_over(mut scene: Scene, ticks: u32) -> Scene {
-    let mut bot = Bot::new(Limits::nodes(1000), 1);
+    let mut bot = Bot::new(Limits::nodes(5000), 1);
     for _ in 0..ticks {
         if let Some(direction) = bot.choose(&scene.game, 0) {
             scene.game.steer(0, direction);

@@ -9,18 +9,17 @@ use std::ops::ControlFlow;
 use super::outlook::{Danger, Outlook, Prey};
 use super::rival::NEVER;
 use super::route::Route;
-use super::worth::{HORIZON, Worth};
+use super::worth::{self, HORIZON, Worth};
 use crate::paperio::cells::Cells;
 use crate::paperio::grid::{Cell, Direction};
 use crate::paperio::player::Pace;
-use crate::paperio::tick::THEFT_POINTS;
 
 /// Being able to take this many more steps on our own land counts as settled.
-const ROOM: u16 = 5;
+const ROOM: u16 = 8;
 /// The lateness of a plan that gets home but has to leave again at once.
 const CRAMPED: u16 = 3;
 /// Opponents find a trap less surely than a cut, so this many ticks in one count as a single tick.
-const TRAP_ODDS: u16 = 3;
+const TRAP_ODDS: u16 = 2;
 
 /// A route with its verdict.
 #[derive(Clone, Copy, Debug)]
@@ -193,7 +192,7 @@ impl<'a> Walk<'a> {
         if let Some(prey) = self.killed {
             stolen -= prey.rival.land;
         }
-        let points = (claim.len() + THEFT_POINTS * stolen.len()) as f32;
+        let points = worth::capture(claim.len(), stolen.len());
         let depth = u16::from(self.depth) * self.pace.ticks_per_cell();
         let chance = (self.worth).chance((self.left_at, self.time), depth, self.deadline);
         let points = points + self.collect(|cell| claim.contains(cell));

@@ -12,12 +12,9 @@ use crate::paperio::grid::{Cell, Direction};
 const DRAWS: usize = 12;
 /// The share of runs that start from nothing, and the changes tried in a run.
 const FRESH_STARTS: f32 = 0.3;
-const RUN: u32 = 60;
+const RUN: u32 = 40;
 /// Once a direction has a safe plan, one run in this many looks for a better one.
 const RUNS_PER_SAFE_RUN: usize = 8;
-/// How much the best plan counts beside the best safe one. Much less, and staying at home, where
-/// every plan is safe, would always look better than setting out.
-const OPTIMISM: f32 = 0.93;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aim {
@@ -54,10 +51,10 @@ impl Candidate {
         }
     }
 
-    /// Any direction that has a safe plan beats all that have none.
+    /// Any direction that has a safe plan beats all that have none. What that plan earns does not
+    /// count, or staying at home, where every plan is safe, would look better than setting out.
     pub fn merit(&self) -> f32 {
-        let hope = self.richest.value - self.safest.value;
-        Aim::Safety.merit(&self.safest) + OPTIMISM * hope
+        self.richest.value - LATENESS_COST * f32::from(self.safest.lateness)
     }
 
     #[inline(always)]

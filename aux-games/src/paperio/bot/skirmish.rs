@@ -48,6 +48,8 @@ pub(super) struct Skirmish {
     seats: [usize; 2],
     /// For each ply, a bit for each move not tried yet.
     untried: [u8; score::MAX_PLY],
+    /// For each ply, a hash of the moves that led there. Trails keep lines from transposing.
+    keys: [u64; score::MAX_PLY + 1],
 }
 
 impl Skirmish {
@@ -55,7 +57,10 @@ impl Skirmish {
         let mut duel = game.clone();
         let in_seat_order = [me.min(opponent), me.max(opponent)];
         duel.players = in_seat_order.map(|seat| game.players[seat].clone()).into();
+        // Scores count ticks from the root, so they hold only for this root and this opponent.
+        let root = mix(mix(1, game.ticks_played.into()), opponent as u64);
         Self {
+            keys: [root; _],
             line: vec![duel],
             ply: 0,
             seats: [usize::from(me > opponent), usize::from(opponent > me)],
@@ -82,23 +87,7 @@ impl SearchGame for Skirmish {
     type Move = u16;
 
     fn key(&self) -> u64 {
-        // Scores count ticks from the root, so they hold only for this root and this opponent.
-        let root = &self.line[0];
-        let opponent = root.players[self.seats[1]].cell.index() as u64;
-        let mut key = mix(u64::from(root.ticks_played) << 16 | opponent, 1);
-        key = mix(
-            key,
-            u64::from(self.game().ticks_played) << 8 | (self.ply as u64 % 2),
-        );
-        for player in &self.game().players {
-            let heading = player.direction.map_or(4, |direction| direction as u64);
-            let head =
-                (player.cell.index() as u64) << 8 | u64::from(player.progress) << 3 | heading;
-            let pace = u64::from(player.pace.nitro) << 16 | u64::from(player.pace.slowdown);
-            key = mix(key, pace << 32 | (player.trail.len() as u64) << 20 | head);
-            key = player.land.mix_into(player.exposed.mix_into(key));
-        }
-        key
+        self.keys[self.ply]
     }
 
     /// Races that outlast the search are the planner's business.
@@ -116,6 +105,7 @@ impl SearchGame for Skirmish {
         if let Some(direction) = direction_of(mv) {
             game.steer(self.seats[self.ply % 2], direction);
         }
+        self.keys[self.ply + 1] = mix(self.keys[self.ply], mv.into());
         self.ply += 1;
         if self.ply.is_multiple_of(2) {
             game.tick();

@@ -1,41 +1,50 @@
-//! What points, time, risk, kills and bonuses are worth to a plan.
+//! What points, time, risk, kills and bonuses are worth to a plan, as tuned in self-play.
 
 use super::skirmish::Outcome;
 use crate::paperio::player::{Bonus, BonusKind};
-use crate::paperio::tick::KILL_POINTS;
+use crate::paperio::tick::{KILL_POINTS, THEFT_POINTS};
 
 /// How many ticks ahead a plan may reach.
 pub(super) const HORIZON: u16 = 400;
 
 /// Points this many ticks away count for 1/e of points now.
-const PATIENCE: f32 = 150.0;
+const PATIENCE: f32 = 180.0;
 /// What follows a plan is taken to pay this share of what recent plans promised.
-const AFTERWARDS: f32 = 0.6;
+const AFTERWARDS: f32 = 0.5;
 /// A loop that is too long to be safe, by this many times the opponents' distance, pays 1/e.
-const DARING: f32 = 1.5;
+const DARING: f32 = 2.1;
 /// How much a loop's length counts in its risk, beside its distance from home.
-const PURSUIT: f32 = 0.7;
+const PURSUIT: f32 = 0.4;
 /// After this many ticks, where the opponents are now says half as much about where they will be.
-const MEMORY: f32 = 100.0;
-/// The usual distance, in ticks, from a loop to a single opponent.
-const USUAL_DISTANCE: f32 = 110.0;
+const MEMORY: f32 = 50.0;
+/// The distance, in ticks, taken from a later loop to a single opponent. It is gloomy on purpose:
+/// if later loops looked safer than the present one, the bot would keep putting its work off.
+const USUAL_DISTANCE: f32 = 25.0;
 /// Added to an opponent's distance where it scales a risk, so that the scale is never zero.
-const LEAST_DISTANCE: f32 = 12.0;
+const LEAST_DISTANCE: f32 = 15.0;
+/// A neutral cell pays 1, and also widens the base from which to steal.
+const NEUTRAL_CELL: f32 = 1.8;
 /// A dead opponent scores no more. This is our share of that, for each tick left.
-const KILL_PER_TICK_LEFT: f32 = 0.1;
+const KILL_PER_TICK_LEFT: f32 = 0.06;
 /// A saw splits one or two players' land on average, for 30 points each.
-const SAW: f32 = 40.0;
+const SAW: f32 = 43.0;
 /// The ticks that a cell of each effect is worth. Speed also decides races.
-const NITRO_TICKS: f32 = 1.5;
-const SLOWDOWN_TICKS: f32 = -4.0;
+const NITRO_TICKS: f32 = 2.0;
+const SLOWDOWN_TICKS: f32 = -3.6;
 
 /// The annealing temperature, as a share of a plan's worth.
-const TEMPERATURE: f32 = 0.03;
+const TEMPERATURE: f32 = 0.04;
 /// What a tick of lateness costs, in points.
 pub(super) const LATENESS_COST: f32 = 1000.0;
 const TRADE_COST: f32 = 5.0 * LATENESS_COST;
 const TRADE_ODDS_PER_TICK: f32 = 0.6;
 const DEATH_COST: f32 = 100.0 * LATENESS_COST;
+
+/// The worth of claiming so many cells, of which `stolen` are an opponent's.
+#[inline(always)]
+pub(super) fn capture(cells: u32, stolen: u32) -> f32 {
+    NEUTRAL_CELL * (cells - stolen) as f32 + ((1 + THEFT_POINTS) * stolen) as f32
+}
 
 /// The values that hold for one turn.
 pub(super) struct Worth {
