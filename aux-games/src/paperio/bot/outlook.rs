@@ -1,10 +1,12 @@
 //! Everything about the position that plans are measured against, worked out once a turn.
 
+use std::array::from_fn;
+
 use super::homeward::Homeward;
 use super::rival::{NEVER, Rival, Times};
 use crate::paperio::cells::Cells;
 use crate::paperio::game::Game;
-use crate::paperio::grid::Cell;
+use crate::paperio::grid::{Cell, SIDE};
 use crate::paperio::player::Player;
 
 /// The soonest that any of some opponents can do each kind of harm on each cell.
@@ -43,6 +45,30 @@ impl Danger {
     }
 }
 
+/// The share of the cells around each place that opponents own, on a coarse grid.
+pub(super) struct Pickings([[f32; Self::BLOCKS]; Self::BLOCKS]);
+
+impl Pickings {
+    const RADIUS: i8 = 6;
+    const AREA: f32 = (2 * Self::RADIUS as u32 + 1).pow(2) as f32;
+    const BLOCK: usize = 3;
+    const BLOCKS: usize = SIDE.div_ceil(Self::BLOCK);
+
+    #[inline(always)]
+    fn of(foreign: Cells) -> Self {
+        let middle = |block: usize| (block * Self::BLOCK + Self::BLOCK / 2).min(SIDE - 1) as i8;
+        let share = |x: i8, y: i8| {
+            (Cells::around(Cell { x, y }, Self::RADIUS) & foreign).len() as f32 / Self::AREA
+        };
+        Self(from_fn(|x| from_fn(|y| share(middle(x), middle(y)))))
+    }
+
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> f32 {
+        self.0[cell.x as usize / Self::BLOCK][cell.y as usize / Self::BLOCK]
+    }
+}
+
 /// An opponent whose trail we may reach before it is closed.
 pub(super) struct Prey {
     pub rival: Rival,
@@ -65,6 +91,7 @@ pub(super) struct Outlook<'a> {
     pub special: Cells,
     /// From each time on, the cells that we expect opponents to own. Ascending, and starts at 0.
     foreign: Vec<(u16, Cells)>,
+    pub pickings: Pickings,
     pub opponents: usize,
 }
 
@@ -96,6 +123,7 @@ impl<'a> Outlook<'a> {
             danger,
             special: (prey.iter()).fold(bonuses, |all, prey| all | prey.rival.trail),
             prey,
+            pickings: Pickings::of(foreign[foreign.len() - 1].1),
             foreign,
             opponents,
         }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use super::outlook::{Danger, Outlook, Prey};
 use super::rival::NEVER;
 use super::route::Route;
-use super::worth::{self, HORIZON, Worth};
+use super::worth::{HORIZON, NEXT_LOOP, Worth};
 use crate::paperio::cells::Cells;
 use crate::paperio::grid::{Cell, Direction};
 use crate::paperio::player::Pace;
@@ -67,6 +67,8 @@ struct Walk<'a> {
     deadline: u16,
     /// The most steps that the trail's new cells are from home.
     depth: u8,
+    /// The share of its points that the next capture counts for.
+    credit: f32,
     /// A bit for each bonus that is gone.
     collected: u32,
     killed: Option<&'a Prey>,
@@ -92,6 +94,7 @@ impl<'a> Walk<'a> {
             left_at: 0,
             deadline: outlook.deadline,
             depth: 0,
+            credit: 1.0,
             collected: 0,
             killed: None,
             settled: false,
@@ -166,7 +169,8 @@ impl<'a> Walk<'a> {
             earned = true;
         }
         if earned {
-            self.consider_ending(self.worth.afterwards(self.time));
+            let pickings = self.outlook.pickings.around(self.cell);
+            self.consider_ending(self.worth.afterwards(self.time, pickings));
         } else if !self.settled {
             // Merely staying home must not look better than working.
             self.consider_ending(0.0);
@@ -192,11 +196,12 @@ impl<'a> Walk<'a> {
         if let Some(prey) = self.killed {
             stolen -= prey.rival.land;
         }
-        let points = worth::capture(claim.len(), stolen.len());
+        let points = (self.worth).capture(claim.len(), stolen.len(), self.trail_length);
         let depth = u16::from(self.depth) * self.pace.ticks_per_cell();
         let chance = (self.worth).chance((self.left_at, self.time), depth, self.deadline);
         let points = points + self.collect(|cell| claim.contains(cell));
-        self.so_far.value += points * chance * self.worth.discount(self.time);
+        self.so_far.value += points * chance * self.credit * self.worth.discount(self.time);
+        self.credit *= NEXT_LOOP;
         self.land |= claim;
         (self.trail, self.trail_length) = (Cells::EMPTY, 0);
     }
@@ -232,7 +237,8 @@ impl<'a> Walk<'a> {
             if self.collected >> index & 1 == 0 && reached(bonus.cell) {
                 self.collected |= 1 << index;
                 self.pace.collect(bonus);
-                points += self.worth.bonus(bonus);
+                let contested = self.danger.cut[bonus.cell.index()] < self.time;
+                points += self.worth.bonus(bonus, contested);
             }
         }
         points
