@@ -12,7 +12,7 @@ import time
 
 import torch
 
-ROWS, BATCH, STEPS = 5500, 2048, 150
+ROWS, BATCH, STEPS = 7400, 2048, 150
 # Fewer than a real view has: 40 pieces, their second rows and the tactics.
 ROWS_PER_VIEW = 60
 

@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tsurara_engine::Game;
+use tsurara_engine::network::Network;
 use tungstenite::client::IntoClientRequest;
 
 /// A copy of a release's files, unzipped, in which commands run.
@@ -173,6 +175,24 @@ fn a_network_plays_and_a_checkpoint_resumes() {
         stored.run(&format!(
             "selfplay --games 1 --nodes 10 --max-plies 10 --eval-file {network} --out {number}"
         ));
+    }
+}
+
+#[test]
+fn a_network_gives_the_scores_that_it_gave() {
+    let stored = Stored::new(&["network.nnue.gz"]);
+    let network = Network::from_bytes(&stored.bytes("network.nnue")).unwrap();
+    let rewritten = Network::from_bytes(&network.to_bytes()).unwrap();
+    for (game, score) in [
+        ("startpos z3Z3 moves 7g7f 3c3d 8h2b+zS", -1373),
+        (
+            "sfen l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w GR5pnsg 1",
+            -740,
+        ),
+    ] {
+        let game: Game = game.parse().unwrap();
+        assert_eq!(network.evaluate(game.position()), score);
+        assert_eq!(rewritten.evaluate(game.position()), score);
     }
 }
 

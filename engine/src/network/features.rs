@@ -3,7 +3,7 @@
 //! A view is turned so that its player moves up, and mirrored so that its king is on files 1 to 5.
 
 use super::items::{Item, Rows, Viewpoint};
-use super::tactics;
+use super::{tactics, threats};
 use crate::eval::material;
 use crate::search::Score;
 use crate::{Color, Kind, Piece, Position, Square};
@@ -33,11 +33,17 @@ const HAND: usize = NEAR + 2 * CLASSES * NEAR_SQUARES;
 const HAND_BY_KING: usize = HAND + 2 * HAND_SLOTS;
 const FREEZE: usize = HAND_BY_KING + KING_BUCKETS * 2 * HAND_SLOTS;
 pub(super) const TACTICS: usize = FREEZE + 2 * FREEZE_SLOTS;
+pub(super) const THREATS: usize = TACTICS + tactics::ROWS;
 /// How many rows there are.
-pub const ROWS: usize = TACTICS + tactics::ROWS;
-/// The most rows in one view: two for each piece, the freezes, the frozen state, the bias and
-/// the tactics.
-pub(super) const MOST_ROWS: usize = 2 * PIECES + 2 * FREEZE_SLOTS + 1 + tactics::MOST_ROWS;
+pub const ROWS: usize = THREATS + threats::ROWS;
+/// How many of them a file of version 1 has: all but the threats.
+pub const VERSION_1_ROWS: usize = THREATS;
+/// The most rows that a view keeps up to date: two for each piece, the freezes, the frozen state
+/// and the bias.
+pub(super) const MOST_KEPT: usize = 2 * PIECES + 2 * FREEZE_SLOTS + 1;
+
+/// All the rows of one view.
+pub type ViewRows = Rows<{ MOST_KEPT + tactics::MOST_ROWS }>;
 
 #[inline(always)]
 pub(super) fn class(kind: Kind) -> usize {
@@ -46,13 +52,13 @@ pub(super) fn class(kind: Kind) -> usize {
 
 /// All the rows of the mover's view and of the opponent's.
 #[inline(always)]
-pub fn rows(position: &Position) -> [Rows; 2] {
+pub fn rows(position: &Position) -> [ViewRows; 2] {
     let us = position.side_to_move();
     let mut rows = [
         View::new(position, us).all_rows(position),
         View::new(position, !us).all_rows(position),
     ];
-    tactics::push_rows(position, &position.coverage(), TACTICS, &mut rows);
+    tactics::push_rows(position, &position.coverage(), &mut rows);
     rows
 }
 
@@ -110,8 +116,15 @@ impl View {
         usize::from(color != self.color)
     }
 
+    /// How many files and ranks `square` is from the king.
     #[inline(always)]
-    pub(super) fn all_rows(self, position: &Position) -> Rows {
+    pub(super) fn offset_from_king(self, square: Square) -> [i8; 2] {
+        let [file, rank] = self.oriented[square.index()];
+        [file - self.king[0], rank - self.king[1]]
+    }
+
+    #[inline(always)]
+    pub(super) fn all_rows<const N: usize>(self, position: &Position) -> Rows<N> {
         let mut rows = Rows::EMPTY;
         rows.push(CONSTANT);
         (self.item_rows(position).as_slice().iter()).for_each(|&row| rows.push(row.into()));
@@ -133,7 +146,7 @@ impl Viewpoint for View {
                 let class = self.side(piece.color) * CLASSES + class(piece.kind);
                 let [file, rank] = self.oriented[square.index()];
                 rows.push(ABSOLUTE + class * Square::COUNT + (file * 9 + rank) as usize);
-                let (across, along) = (file - self.king[0], rank - self.king[1]);
+                let [across, along] = self.offset_from_king(square);
                 let offset = (across + NEAR_FILES) as u8 as usize * (2 * NEAR_RANKS + 1) as usize
                     + (along + NEAR_RANKS) as u8 as usize;
                 rows.push_if(

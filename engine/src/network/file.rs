@@ -1,14 +1,15 @@
 //! The network's file format.
 //!
-//! All numbers are little-endian. A file is `TSRNNUE` and a version byte, 1; the width (u32); the
+//! All numbers are little-endian. A file is `TSRNNUE` and a version byte, 2; the width (u32); the
 //! rows, the direct terms, the output weights and the output biases (all i16); and a CRC-32 of
-//! everything before it.
+//! everything before it. Version 1 lacks the rows of the threats, and the two finest bits of each
+//! weight in a row.
 
-use super::features::ROWS;
-use super::{Block, LANES, Network, OUTPUTS};
+use super::features::{ROWS, VERSION_1_ROWS};
+use super::{Block, FINE_BITS, LANES, Network, OUTPUTS};
 
 const MAGIC: &[u8; 7] = b"TSRNNUE";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 1 + size_of::<u32>();
 pub(super) const MAX_WIDTH: usize = 1024;
 
@@ -20,7 +21,7 @@ pub enum NetworkError {
     #[error("it is not a Tsurara network")]
     NotANetwork,
     /// The file is in another version of the format.
-    #[error("it is a network of version {0}, and only version 1 is known")]
+    #[error("it is a network of version {0}, and only versions 1 and 2 are known")]
     Version(u8),
     /// The width is not supported.
     #[error("a network's width is a multiple of 128 up to 1024, not {0}")]
@@ -41,9 +42,9 @@ pub enum NetworkError {
     Weight,
 }
 
-const fn file_bytes(width: usize) -> usize {
+const fn file_bytes(rows: usize, width: usize) -> usize {
     HEADER_BYTES
-        + size_of::<i16>() * (ROWS * (width + 1) + OUTPUTS * (2 * width + 1))
+        + size_of::<i16>() * (rows * (width + 1) + OUTPUTS * (2 * width + 1))
         + size_of::<u32>()
 }
 
@@ -64,26 +65,29 @@ pub(super) fn to_blocks(values: &[i16]) -> Vec<Block> {
 
 impl Network {
     /// The size of the largest network file, so that a reader can refuse anything larger unread.
-    pub const MAX_BYTES: usize = file_bytes(MAX_WIDTH);
+    pub const MAX_BYTES: usize = file_bytes(ROWS, MAX_WIDTH);
 
     /// Reads a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let Some(&[version, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else {
             return Err(NetworkError::NotANetwork);
         };
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
+        let (row_count, missing_bits) = match version {
+            1 => (VERSION_1_ROWS, FINE_BITS),
+            VERSION => (ROWS, 0),
+            _ => return Err(NetworkError::Version(version)),
+        };
         let width = u32::from_le_bytes([a, b, c, d]) as usize;
         check_width(width)?;
-        if bytes.len() != file_bytes(width) {
+        if bytes.len() != file_bytes(row_count, width) {
             return Err(NetworkError::Length {
-                expected: file_bytes(width),
+                expected: file_bytes(row_count, width),
                 found: bytes.len(),
             });
         }
-        let (body, checksum) = bytes.split_at(bytes.len() - size_of::<u32>());
-        if crc32fast::hash(body).to_le_bytes() != checksum {
+        let (body, stated) = bytes.split_at(bytes.len() - size_of::<u32>());
+        let checksum = crc32fast::hash(body);
+        if checksum.to_le_bytes() != stated {
             return Err(NetworkError::Checksum);
         }
         let values: Vec<_> = body[HEADER_BYTES..]
@@ -92,18 +96,23 @@ impl Network {
             .iter()
             .map(|&pair| i16::from_le_bytes(pair))
             .collect();
-        let (rows, rest) = values.split_at(ROWS * width);
-        let (direct, rest) = rest.split_at(ROWS);
+        let (rows, rest) = values.split_at(row_count * width);
+        let (direct, rest) = rest.split_at(row_count);
         let (outputs, biases) = rest.split_at(OUTPUTS * 2 * width);
         if outputs.iter().any(|&weight| i8::try_from(weight).is_err()) {
             return Err(NetworkError::Weight);
         }
+        let mut rows: Vec<_> = rows.iter().map(|weight| weight << missing_bits).collect();
+        let mut direct = direct.to_vec();
+        rows.resize(ROWS * width, 0);
+        direct.resize(ROWS, 0);
         Ok(Self {
             blocks: width / LANES,
-            rows: to_blocks(rows),
-            direct: direct.into(),
+            rows: to_blocks(&rows),
+            direct,
             outputs: to_blocks(outputs),
             biases: std::array::from_fn(|output| biases[output]),
+            checksum,
         })
     }
 
@@ -116,7 +125,12 @@ impl Network {
 
     /// The checksum in its file, which also serves to tell networks apart.
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(&self.body())
+        self.checksum
+    }
+
+    pub(super) fn with_checksum(mut self) -> Self {
+        self.checksum = crc32fast::hash(&self.body());
+        self
     }
 
     fn body(&self) -> Vec<u8> {

@@ -1,6 +1,6 @@
 //! A position as a set of items, each of which selects rows of a network's first layer.
 
-use super::features::{MOST_ROWS, SEEN_FREEZES};
+use super::features::{MOST_KEPT, SEEN_FREEZES};
 use crate::{Bitboard, Color, Freezes, Hand, Kind, Piece, Position, Square};
 
 /// Something that is either in a position or not.
@@ -16,7 +16,7 @@ pub(crate) enum Item {
 
 /// Up to `N` row numbers.
 #[derive(Clone, Copy)]
-pub struct Rows<const N: usize = MOST_ROWS> {
+pub struct Rows<const N: usize = MOST_KEPT> {
     rows: [u16; N],
     len: u8,
 }

@@ -19,6 +19,7 @@ mod items;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod threats;
 #[doc(hidden)]
 pub mod training;
 
@@ -42,6 +43,9 @@ use items::Rows;
 const LANES: usize = 128;
 /// An activation of 1 in the quantised network.
 const ACTIVATION_ONE: i16 = 255;
+/// Rows and their sums have this many bits more than an activation. Most weights are smaller than
+/// its last bit, and a run of training moves them by less still.
+const FINE_BITS: u32 = 2;
 /// An output weight of 1. Weights stay within a byte, so that one times an activation fits `i16`.
 const OUTPUT_ONE: i16 = 64;
 /// The score of an output of 1.
@@ -75,7 +79,7 @@ impl Block {
     fn activate(&self, weights: &Self) -> i32 {
         let mut sum = 0_i32;
         for lane in 0..LANES {
-            let active = self.0[lane].clamp(0, ACTIVATION_ONE);
+            let active = (self.0[lane] >> FINE_BITS).clamp(0, ACTIVATION_ONE);
             sum = sum.wrapping_add(
                 i32::from(active.wrapping_mul(weights.0[lane])).wrapping_mul(active.into()),
             );
@@ -120,6 +124,8 @@ pub struct Network {
     outputs: Vec<Block>,
     /// For each output, as a score.
     biases: [i16; OUTPUTS],
+    /// That of the file that it was read from, or else of the one that it makes.
+    checksum: u32,
 }
 
 impl Network {
@@ -156,7 +162,11 @@ impl Network {
         let view = View::new(position, color);
         self.apply(
             view,
-            [view.all_rows(position).as_slice(), &[]],
+            [
+                view.all_rows::<{ features::MOST_KEPT }>(position)
+                    .as_slice(),
+                &[],
+            ],
             sums,
             0..self.blocks,
             0,
@@ -178,18 +188,20 @@ impl Network {
         position: &Position,
         coverage: &Coverage,
         sums: [&[Block]; 2],
-        mut direct: Score,
+        direct: Score,
     ) -> Score {
         const ONE: i64 = ACTIVATION_ONE as i64 * ACTIVATION_ONE as i64 * OUTPUT_ONE as i64;
         let mut tactics = [Rows::<{ tactics::MOST_ROWS }>::EMPTY; 2];
-        tactics::push_rows(position, coverage, features::TACTICS, &mut tactics);
+        tactics::push_rows(position, coverage, &mut tactics);
         let output = features::output_index(position);
-        direct += self.direct_sum(tactics[0].as_slice()) - self.direct_sum(tactics[1].as_slice());
-        let mut sum = 0_i64;
+        let (mut sum, mut terms) = (0_i64, [0; 2]);
         for side in 0..2 {
             for (block, &(mut total)) in sums[side].iter().enumerate() {
+                // Found again for each block, which costs less than a loop of its own.
+                terms[side] = 0;
                 for &row in tactics[side].as_slice() {
                     total.add(&self.rows[usize::from(row) * self.blocks + block]);
+                    terms[side] += Score::from(self.direct[usize::from(row)]);
                 }
                 let weights = &self.outputs[(2 * output + side) * self.blocks + block];
                 sum += i64::from(total.activate(weights));
@@ -197,7 +209,7 @@ impl Network {
         }
         (sum * i64::from(SCORE_ONE) / ONE) as Score
             + Score::from(self.biases[output])
-            + direct / 2
+            + (direct + terms[0] - terms[1]) / 2
             + features::unseen_freezes(position)
     }
 }

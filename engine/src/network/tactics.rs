@@ -1,8 +1,9 @@
 //! The inputs that depend on who attacks what. A move changes them unpredictably, so they are
 //! found afresh for each evaluation and added to the sums that are kept up to date.
 
-use super::features::{CLASSES, PIECES, View, class};
+use super::features::{CLASSES, PIECES, TACTICS, View, class};
 use super::items::Rows;
+use super::threats::{self, Defence};
 use crate::position::{Coverage, Reach};
 use crate::{Bitboard, Color, Kind, Position, Square, attacks};
 
@@ -10,14 +11,15 @@ use crate::{Bitboard, Color, Kind, Position, Square, attacks};
 /// open to a drop that only the king could take, and those that it can step on.
 const RINGS: usize = 3;
 const PATTERNS: usize = 256;
-/// An attacked piece is guarded or not, and attacked by a pawn, another minor piece, or neither.
-/// Guarded pawns are left out.
-const DANGERS: usize = 6;
+/// A pawn, another minor piece, or neither.
+pub(super) const ATTACKERS: usize = 3;
+/// An attacked piece is guarded or not. Guarded pawns are left out.
+const DANGERS: usize = 2 * ATTACKERS;
 
 const ATTACKED: usize = RINGS * PATTERNS;
 const PER_PLAYER: usize = ATTACKED + CLASSES * DANGERS;
 pub(super) const ROWS: usize = 2 * PER_PLAYER;
-pub(super) const MOST_ROWS: usize = 2 * RINGS + PIECES;
+pub(super) const MOST_ROWS: usize = 2 * RINGS + PIECES + threats::MOST_ROWS;
 
 /// The nine squares around `king` as bits, file by file.
 #[inline(always)]
@@ -47,22 +49,22 @@ static ORIENTED: [[u8; 512]; 4] = {
     table
 };
 
-/// Appends the rows of the mover's view and of the opponent's, numbered from `first`.
+/// Appends the rows of the mover's view and of the opponent's, those of the threats included.
 #[inline(always)]
 pub(super) fn push_rows<const N: usize>(
     position: &Position,
     coverage: &Coverage,
-    first: usize,
     rows: &mut [Rows<N>; 2],
 ) {
     let us = position.side_to_move();
-    let ways = [us, !us].map(|color| &ORIENTED[View::new(position, color).orientation]);
+    let views = [View::new(position, us), View::new(position, !us)];
+    let ways = views.map(|view| &ORIENTED[view.orientation]);
     let players: [(Color, &Reach, &Reach); 2] = [
         (us, &coverage.ours, &coverage.theirs),
         (!us, &coverage.theirs, &coverage.ours),
     ];
     for (own_view, (color, guards, enemy)) in players.into_iter().enumerate() {
-        let starts = [own_view, 1 - own_view].map(|side| first + side * PER_PLAYER);
+        let starts = [own_view, 1 - own_view].map(|side| TACTICS + side * PER_PLAYER);
         let own = position.by_color(color);
         if let Some(king) = position.king(color) {
             let unguarded = attacks::neighbours(king).without(guards.twice);
@@ -79,6 +81,13 @@ pub(super) fn push_rows<const N: usize>(
                 }
             }
         }
+        let defence = Defence {
+            position,
+            color,
+            view: views[own_view],
+            guards,
+            enemy,
+        };
         let pawns = position.by_kind(Kind::Pawn);
         let by_pawn = pawns.without(own).forward(!color);
         for square in (own & enemy.once).without(pawns & guards.once) {
@@ -90,6 +99,10 @@ pub(super) fn push_rows<const N: usize>(
             for view in 0..2 {
                 rows[view].push(starts[view] + ATTACKED + row);
             }
+            rows[own_view].push(defence.attacked_row(square, class(kind), danger));
+        }
+        match (own_view, &mut *rows) {
+            (0, [own, theirs]) | (_, [theirs, own]) => defence.push_rows(own, theirs),
         }
     }
 }

@@ -131,7 +131,7 @@ fn a_file_round_trips_and_each_fault_is_named() {
         Network::from_bytes(&changed).unwrap_err()
     };
     assert_eq!(with(0, b'X'), NetworkError::NotANetwork);
-    assert_eq!(with(7, 2), NetworkError::Version(2));
+    assert_eq!(with(7, 3), NetworkError::Version(3));
     assert_eq!(with(8, 100), NetworkError::Width(100));
     assert_eq!(with(5000, !bytes[5000]), NetworkError::Checksum);
     assert_eq!(

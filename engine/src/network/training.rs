@@ -1,9 +1,10 @@
 //! What the trainer needs. It changes with the network's design, and is not a stable interface.
 
-pub use super::features::{ROWS, material_terms, output_index, rows, unseen_freezes};
+pub use super::features::{
+    ROWS, VERSION_1_ROWS, ViewRows, material_terms, output_index, rows, unseen_freezes,
+};
 use super::file::{check_width, to_blocks};
-pub use super::items::Rows;
-use super::{ACTIVATION_ONE, Block, LANES, Network, NetworkError, OUTPUT_ONE};
+use super::{ACTIVATION_ONE, Block, FINE_BITS, LANES, Network, NetworkError, OUTPUT_ONE};
 
 /// The score of an output of 1.
 pub const SCORE_ONE: f32 = super::SCORE_ONE as f32;
@@ -11,9 +12,9 @@ pub const SCORE_ONE: f32 = super::SCORE_ONE as f32;
 pub const OUTPUTS: usize = super::OUTPUTS;
 /// The largest output weight that survives quantisation.
 pub const MAX_OUTPUT_WEIGHT: f32 = i8::MAX as f32 / OUTPUT_ONE as f32;
-/// The largest row weight for which no view's sum can overflow.
-pub const MAX_ROW_WEIGHT: f32 =
-    (i16::MAX as usize / super::features::MOST_ROWS) as f32 / ACTIVATION_ONE as f32;
+/// The largest row weight. A view's sum has room for 32 of these, where training takes it to 2 or 3.
+pub const MAX_ROW_WEIGHT: f32 = 1.0;
+const ROW_ONE: i16 = ACTIVATION_ONE << FINE_BITS;
 
 /// A network in floating point, in units of its output.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,11 +56,13 @@ impl Weights {
         let biases = round(&self.biases, SCORE_ONE, f32::MAX);
         Network {
             blocks: self.width / LANES,
-            rows: to_blocks(&round(&self.rows, ACTIVATION_ONE.into(), MAX_ROW_WEIGHT)),
+            rows: to_blocks(&round(&self.rows, ROW_ONE.into(), MAX_ROW_WEIGHT)),
             direct: round(&self.direct, SCORE_ONE, f32::MAX),
             outputs: to_blocks(&round(&self.outputs, OUTPUT_ONE.into(), MAX_OUTPUT_WEIGHT)),
             biases: std::array::from_fn(|output| biases[output]),
+            checksum: 0,
         }
+        .with_checksum()
     }
 }
 
@@ -80,7 +83,7 @@ impl From<&Network> for Weights {
         };
         Self {
             width: network.blocks * LANES,
-            rows: lanes(&network.rows, ACTIVATION_ONE),
+            rows: lanes(&network.rows, ROW_ONE),
             direct: scores(&network.direct),
             outputs: lanes(&network.outputs, OUTPUT_ONE),
             biases: scores(&network.biases),

@@ -1,18 +1,21 @@
 //! All that is needed to resume training.
 //!
-//! The file is `TSRCKPT` and a version byte, 1; one line of JSON; the weights and the optimiser's
-//! two moments as little-endian f32; and a CRC-32 of everything before it.
+//! The file is `TSRCKPT` and a version byte, 2; one line of JSON; the weights and the optimiser's
+//! two moments as little-endian f32; and a CRC-32 of everything before it. Version 1 has the
+//! rows of a network of that version.
 
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tsurara_engine::network::training::Weights;
+use tsurara_engine::network::training::{ROWS, VERSION_1_ROWS, Weights};
 use tsurara_files::read_if_present;
 
 use super::schedule::Schedule;
 use super::{Epoch, Error, descent};
 
-const MAGIC: &[u8; 8] = b"TSRCKPT\x01";
+const MAGIC: &[u8] = b"TSRCKPT";
+const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -50,27 +53,39 @@ impl Checkpoint {
         }
     }
 
-    /// The schedule of its run.
-    pub(super) fn schedule(&self) -> Option<Schedule> {
+    fn stated<T: DeserializeOwned>(&self, field: &str) -> Option<T> {
         let run: serde_json::Value = serde_json::from_str(&self.header.run).ok()?;
-        Schedule::deserialize(&run["settings"]).ok()
+        T::deserialize(&run[field]).ok()
     }
 
-    fn values(&mut self) -> impl Iterator<Item = &mut f32> {
+    /// The schedule of its run.
+    pub(super) fn schedule(&self) -> Option<Schedule> {
+        self.stated("settings")
+    }
+
+    /// The checksum of the network from which its run began, unless that was a new one.
+    pub(super) fn start(&self) -> Option<u32> {
+        self.stated("start")
+    }
+
+    /// Every number that a file with so many `rows` holds.
+    fn values(&mut self, rows: usize) -> impl Iterator<Item = &mut f32> {
+        let lengths = [rows * self.header.width, rows, usize::MAX, usize::MAX];
         [&mut self.weights]
             .into_iter()
             .chain(&mut self.moments)
-            .flat_map(descent::parts)
-            .flatten()
+            .flat_map(move |weights| descent::parts(weights).into_iter().zip(lengths))
+            .flat_map(|(part, length)| part.iter_mut().take(length))
     }
 
     pub(super) fn encode(&mut self) -> Vec<u8> {
         let mut bytes = [
             MAGIC,
+            &[VERSION],
             format!("{}\n", serde_json::json!(self.header)).as_bytes(),
         ]
         .concat();
-        bytes.extend(self.values().flat_map(|value| value.to_le_bytes()));
+        bytes.extend(self.values(ROWS).flat_map(|value| value.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -79,7 +94,11 @@ impl Checkpoint {
         let (body, _) = bytes
             .split_last_chunk()
             .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
-        let body = body.strip_prefix(MAGIC)?;
+        let (rows, body) = match body.strip_prefix(MAGIC)?.split_first()? {
+            (1, body) => (VERSION_1_ROWS, body),
+            (&VERSION, body) => (ROWS, body),
+            _ => return None,
+        };
         let (header, values) = body.split_at(body.iter().position(|&byte| byte == b'\n')? + 1);
         let header: Header = serde_json::from_slice(header).ok()?;
         let zero = Weights::zero(header.width).ok()?;
@@ -89,7 +108,7 @@ impl Checkpoint {
             weights: zero,
         };
         let mut values = values.as_chunks().0.iter();
-        for value in checkpoint.values() {
+        for value in checkpoint.values(rows) {
             *value = f32::from_le_bytes(*values.next()?);
         }
         values.next().is_none().then_some(checkpoint)
@@ -101,7 +120,7 @@ impl Checkpoint {
             Self::decode(&bytes).ok_or_else(|| {
                 Error::Refused(
                     path.into(),
-                    "it is damaged, or not a checkpoint of version 1",
+                    "it is damaged, or not a checkpoint of version 1 or 2",
                 )
             })
         };

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use rand::Rng;
 use rand::seq::SliceRandom;
 use tsurara_engine::Position;
-use tsurara_engine::network::training::{self, Rows, SCORE_ONE};
+use tsurara_engine::network::training::{self, SCORE_ONE, ViewRows};
 
 use super::schedule::Schedule;
 use super::{Error, model};
@@ -15,7 +15,7 @@ use tsurara_selfplay::MATE_SCORE;
 use tsurara_selfplay::samples::{self, Ply, Reader, SampleGame};
 
 /// How many positions are shuffled together: those of some thousands of games, in 150 MB.
-const SHUFFLED: usize = 1 << 18;
+const SHUFFLED: usize = 150_000;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;
 const MOST_VALIDATION: usize = 1 << 16;
@@ -24,7 +24,7 @@ const MOST_VALIDATION: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     /// The mover's view and the opponent's.
-    pub(super) rows: [Rows; 2],
+    pub(super) rows: [ViewRows; 2],
     pub(super) output: u8,
     /// The part of the evaluation that has no weights.
     pub(super) offset: f32,

@@ -23,6 +23,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tsurara_engine::Evaluation;
 use tsurara_engine::network::NetworkError;
 use tsurara_engine::network::training::Weights;
 use tsurara_files::{Durability, Lock, check_vacant, write_whole};
@@ -139,7 +140,13 @@ pub fn fit(
     }
     let schedule = training.schedule(earlier.as_ref().and_then(Checkpoint::schedule))?;
     let survey = corpus.survey(schedule.lookahead)?;
-    let run = json!({ "settings": schedule, "start": training.start.as_ref().map(|start| start.checksum()), "samples": survey.checksum }).to_string();
+    let start = match &earlier {
+        // The built-in network is the default, and may have been another when the run began.
+        Some(earlier) if training.start == Evaluation::BuiltIn.network() => earlier.start(),
+        _ => training.start.as_ref().map(|start| start.checksum()),
+    };
+    let run =
+        json!({ "settings": schedule, "start": start, "samples": survey.checksum }).to_string();
     let mut state = match earlier {
         Some(earlier) if earlier.header.run == run => earlier,
         Some(_) => {

@@ -132,8 +132,9 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
                 let predicted =
                     model::predict(&weights, &data::Sample::new(position, 0.0), &mut [0.0; 256])
                         * SCORE_ONE;
+                // The engine drops the finest bits of each sum.
                 assert!(
-                    (network.evaluate(position) as f32 - predicted).abs() < 2.5,
+                    (network.evaluate(position) as f32 - predicted).abs() < 6.0,
                     "{position}"
                 );
                 compared += 1;
@@ -142,6 +143,23 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
         })
         .unwrap();
     assert!(compared > 1000);
+}
+
+#[test]
+fn a_run_resumes_when_the_built_in_network_has_changed() {
+    let (folder, paths) = samples(2);
+    let site = Site::new(folder.path().join("net"));
+    let from = |start| {
+        let training = Training {
+            start,
+            ..Training::default()
+        };
+        fit(&paths, &training, &site, |_| ()).map(|progress| progress.epochs)
+    };
+    let blank = |width| Some(Weights::zero(width).unwrap().quantise().into());
+    let epochs = from(blank(128)).unwrap();
+    assert_eq!(from(Evaluation::BuiltIn.network()).unwrap(), epochs);
+    assert!(matches!(from(blank(256)), Err(Error::Refused(..))));
 }
 
 #[test]
