@@ -11,6 +11,8 @@ use super::{entering, formations};
 
 /// The plies of an opening from the repertoire. Short ones leave the early game to the search.
 const FORMATION_PLIES: RangeInclusive<u32> = 6..=56;
+/// The plans take no thought for freezes, so a longer one mostly leaves a game that is decided.
+const FREEZE_FORMATION_PLIES: RangeInclusive<u32> = 4..=30;
 const HANDICAP_PLIES: RangeInclusive<u32> = 4..=30;
 const CASTLED_PLIES: u32 = 40;
 /// The handicaps, and how often each is drawn. The small ones make the closer games.
@@ -27,7 +29,8 @@ const HANDICAPS: [(&str, u32); 7] = [
 /// The percentages of games with each other kind of start. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Variety {
-    /// Both players build castles and attacks that people play, for 6 to 56 plies.
+    /// Both players build castles and attacks that people play, for 6 to 56 plies, or with
+    /// freezes for 4 to 30.
     pub formations: u8,
     /// Gote gives from a lance to six pieces, and both build for 4 to 30 plies.
     pub handicaps: u8,
@@ -60,11 +63,11 @@ impl Variety {
         let even = Position::startpos().with_freezes(freezes);
         let lot = random.random_range(0..100);
         if lot < self.formations {
-            Some(formations::build(
-                even,
-                random.random_range(FORMATION_PLIES),
-                random,
-            ))
+            let plies = match freezes {
+                Freezes::NONE => FORMATION_PLIES,
+                _ => FREEZE_FORMATION_PLIES,
+            };
+            Some(formations::build(even, random.random_range(plies), random))
         } else if lot < self.formations + self.handicaps {
             let (name, _) = HANDICAPS
                 .choose_weighted(random, |(_, weight)| *weight)
@@ -102,13 +105,19 @@ mod tests {
             handicaps,
             entering_kings,
         };
-        let draw =
-            |number| variety.draw(Freezes::STANDARD, &mut random(1, Purpose::Variety, number));
+        drawn_with(variety, Freezes::STANDARD)
+    }
+
+    fn drawn_with(variety: Variety, freezes: Freezes) -> Vec<Game> {
+        let draw = |number| variety.draw(freezes, &mut random(1, Purpose::Variety, number));
         let games: Vec<_> = (0..GAMES as u64).filter_map(draw).collect();
         for game in &games {
             assert_eq!(game.to_string().parse::<Game>().unwrap(), *game);
             assert_eq!(game.outcome(), None);
-            assert_eq!(game.position().is_ordinary(), entering_kings > 0);
+            assert_eq!(
+                game.position().is_ordinary(),
+                variety.entering_kings > 0 || freezes == Freezes::NONE
+            );
         }
         games
     }
@@ -120,7 +129,7 @@ mod tests {
 
     #[test]
     fn formations_are_varied_and_reach_the_castles() {
-        let games = drawn(100, 0, 0);
+        let games = drawn_with(Variety::FORMATIONS, Freezes::NONE);
         let distinct: HashSet<_> = games.iter().map(|game| game.position().key()).collect();
         assert!(distinct.len() > GAMES * 9 / 10);
         let has = |pieces: [(Kind, &str); 3]| {
@@ -147,6 +156,7 @@ mod tests {
     #[test]
     fn no_formation_leaves_a_mate_in_one_by_a_freeze() {
         for game in drawn(100, 0, 0) {
+            assert!(game.turns().len() <= 30, "{game}");
             let mut turns = game.position().legal_turns().into_iter();
             let mate = turns.find(|&turn| {
                 let mut next = game.position().clone();

@@ -89,6 +89,10 @@ pub enum End {
 #[derive(Clone, Copy, Default)]
 struct Line {
     best: u32,
+    /// The one that plays the next games and is trained further: the newest, unless it was shown
+    /// to be weaker. One generation's gain is often too small for a gate to see, and would
+    /// otherwise be thrown away.
+    latest: u32,
     /// The best at the last check.
     checked: u32,
     /// The generations since a network was last accepted.
@@ -98,11 +102,17 @@ struct Line {
 impl Line {
     fn follow(&mut self, generation: &Generation) {
         self.failures += 1;
+        self.latest = match generation.gate.is_loss() {
+            true => self.best,
+            false => generation.number,
+        };
         if generation.accepted {
             (self.best, self.failures) = (generation.number, 0);
         }
         match generation.check {
-            Some(check) if check.is_loss() => self.best = self.checked,
+            Some(check) if check.is_loss() => {
+                (self.best, self.latest) = (self.checked, self.checked)
+            }
             Some(_) => self.checked = self.best,
             None => {}
         }
@@ -258,12 +268,12 @@ mod tests {
     fn the_line_keeps_only_networks_that_hold_up() {
         let rout = Pentanomial([0, 0, 10, 0, 90]);
         let steps = [
-            ([WIN, WIN], None, (1, 0)),
-            ([LEVEL, LEVEL], Some([LEVEL, LEVEL]), (1, 1)),
+            ([WIN, WIN], None, (1, 1, 0)),
+            ([LEVEL, LEVEL], Some([LEVEL, LEVEL]), (1, 2, 1)),
             // A gain in one game does not pay for a loss in the other.
-            ([rout, LOSS], None, (1, 2)),
-            ([WIN, WIN], None, (4, 0)),
-            ([WIN, WIN], Some([LOSS, LOSS]), (1, 0)),
+            ([rout, LOSS], None, (1, 1, 2)),
+            ([WIN, WIN], None, (4, 4, 0)),
+            ([WIN, WIN], Some([LOSS, LOSS]), (1, 1, 0)),
         ];
         let mut line = Line::default();
         for (number, (gate, check, expected)) in (1..).zip(steps) {
@@ -273,7 +283,8 @@ mod tests {
                 check,
             };
             line.follow(&Generation::new(number, stored).unwrap());
-            assert_eq!((line.best, line.failures), expected, "generation {number}");
+            let found = (line.best, line.latest, line.failures);
+            assert_eq!(found, expected, "generation {number}");
         }
     }
 }

@@ -13,19 +13,20 @@ use tsurara_engine::Freezes;
 use tsurara_engine::search::Limits;
 use tsurara_files::Fingerprint;
 use tsurara_selfplay::matches::{Match, MatchSetup, Player};
-use tsurara_selfplay::openings::Variety;
+use tsurara_selfplay::openings::{Lines, Openings, Recipe, Variety};
 use tsurara_selfplay::{ResignRule, SelfPlay, extra, samples, suitable_hash_mb};
 
 use super::outcome::Stored;
 use super::{Event, Generation, Home, Line, Loop, TRAINING_FOLDER, Trial};
 use crate::network::{Error, Site, Training, fit};
 
-/// Sente's and gote's freezes, and how often they are drawn: mostly the two real games.
+/// Sente's and gote's freezes, and how often they are drawn: mostly the two real games. A game of
+/// Freeze Shogi is less than half as long, and this gives it over half of the time.
 const FREEZE_MIX: [(u8, u8, usize); 8] = [
     (0, 0, 7),
-    (3, 3, 7),
-    (1, 1, 1),
-    (2, 2, 1),
+    (3, 3, 29),
+    (1, 1, 2),
+    (2, 2, 2),
     (3, 1, 1),
     (1, 3, 1),
     (2, 0, 1),
@@ -43,6 +44,10 @@ const RESIGNATION: ResignRule = ResignRule {
     score: 4000,
     plies: 6,
 };
+/// A match begins from formations in which a search of so many nodes sees at most this lead. From
+/// the others each player wins once, which says nothing.
+const LEVEL_NODES: u64 = 2000;
+const LEVEL_SCORE: u16 = 300;
 /// How often a shard looks whether the others are done.
 const POLL: Duration = Duration::from_secs(2);
 
@@ -87,7 +92,7 @@ impl Stages<'_> {
     pub(super) fn run(&mut self, mut line: Line) -> Result<Generation, Error> {
         let (plan, number, folder) = (self.plan, self.number, self.home.generation(self.number));
         fs::create_dir_all(&folder).map_err(|error| Error::Io(folder.clone(), error))?;
-        self.generate(line.best, &folder)?;
+        self.generate(line.latest, &folder)?;
         if plan.shard.index() > 1 {
             return self.wait_for(|| Generation::read(&folder, number));
         }
@@ -177,7 +182,7 @@ impl Stages<'_> {
             files.extend(sample_files(&self.home.generation(number), None)?);
         }
         let training = Training {
-            start: self.home.network(line.best)?,
+            start: self.home.network(line.latest)?,
             ..self.plan.training.clone()
         };
         let site = Site {
@@ -192,6 +197,20 @@ impl Stages<'_> {
             });
         })?;
         Ok(trained.positions)
+    }
+
+    fn level_openings(&self, trial: Trial, freezes: Freezes, seed: u64) -> Result<Openings, Error> {
+        let mut recipe = Recipe::new((trial.games / 2) as usize);
+        recipe.stems.variety = Variety::FORMATIONS;
+        (recipe.seed, recipe.freezes, recipe.plies) = (seed, Some(freezes), 0);
+        (recipe.nodes, recipe.max_score) = (LEVEL_NODES, LEVEL_SCORE);
+        let games = recipe.generate(self.site.threads, |_| ())?;
+        let lines: Vec<_> = games.iter().map(ToString::to_string).collect();
+        Ok(Openings {
+            lines: Lines::parse(&lines.join("\n")).expect("the openings are games in progress"),
+            random_plies: 0,
+            ..Openings::default()
+        })
     }
 
     /// The first network's results against the second, in ordinary shogi and in Freeze Shogi.
@@ -223,9 +242,10 @@ impl Stages<'_> {
             });
             let mut setup = MatchSetup::new(players.into());
             (setup.seed, setup.adjudication.resign) = (self.seed(stage), Some(RESIGNATION));
-            setup.openings.variety = Variety::FORMATIONS;
-            // The program may have been rebuilt since this process started.
-            let build = Fingerprint::of_file(&self.plan.program)?;
+            setup.openings = self.level_openings(trial, freezes, setup.seed)?;
+            // The players may have been rebuilt since this process, which chose the openings, began.
+            let players = Fingerprint::of_file(&self.plan.program)?;
+            let build = Fingerprint::of(format!("{} {players}", self.build));
             let job = self.job(
                 generation.join(format!("{stage}-{game}-{build}")),
                 trial.games,
