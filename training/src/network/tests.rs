@@ -123,7 +123,12 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
     assert!(network("broken") == network("whole"));
 
     let network = Network::from_bytes(&network("whole")).unwrap();
-    let weights = Weights::from(&network);
+    // The engine drops the finest bits of each sum, so these weights have none.
+    let mut weights = Weights::from(&network);
+    for weight in &mut weights.rows {
+        *weight = (*weight * 255.0).round() / 255.0;
+    }
+    let network = weights.quantise();
     let mut compared = 0;
     Corpus::open(&paths)
         .unwrap()
@@ -132,9 +137,8 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
                 let predicted =
                     model::predict(&weights, &data::Sample::new(position, 0.0), &mut [0.0; 256])
                         * SCORE_ONE;
-                // The engine drops the finest bits of each sum.
                 assert!(
-                    (network.evaluate(position) as f32 - predicted).abs() < 6.0,
+                    (network.evaluate(position) as f32 - predicted).abs() < 2.5,
                     "{position}"
                 );
                 compared += 1;
