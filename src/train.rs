@@ -12,6 +12,7 @@ use tsurara_training::network::generations::{
     BEST_FILE, Contest, End, Event, Generation, Loop, Trial,
 };
 use tsurara_training::network::prior::{self, Fitted};
+use tsurara_training::network::refine;
 use tsurara_training::network::{self as train, Site, Training, curve};
 use tsurara_usi::load_evaluation;
 
@@ -45,6 +46,9 @@ enum Command {
         /// Self-play folders, or files of samples
         #[arg(required = true)]
         samples: Vec<PathBuf>,
+        /// Instead go on from the built-in prior, by searching up to N of the samples' positions
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+        refine: Option<u64>,
         /// The file to write
         #[arg(long, short, value_name = "FILE")]
         out: PathBuf,
@@ -180,10 +184,18 @@ pub fn run(args: Args) -> Result<()> {
         Some(Command::Loop(args)) => run_loop(&args),
         Some(Command::Prior {
             samples,
+            refine,
             out,
             force,
             json,
-        }) => fit_prior(&samples, &out, force, json),
+        }) => {
+            let job = Job::new("train prior").inputs(samples.iter().map(|path| file_at(path)));
+            let output = Output::claim(&out, &job, force)?;
+            match refine {
+                None => fit_prior(&samples, output, json),
+                Some(searches) => refine_prior(&samples, searches, output, json),
+            }
+        }
         Some(Command::Curve { samples, json }) => {
             let curves = curve::fit(&samples)?;
             if json {
@@ -237,9 +249,22 @@ fn fit(samples: &[PathBuf], args: &TrainingArgs) -> Result<()> {
     )?)
 }
 
-fn fit_prior(samples: &[PathBuf], out: &Path, force: bool, json: bool) -> Result<()> {
-    let job = Job::new("train prior").inputs(samples.iter().map(|path| file_at(path)));
-    let output = Output::claim(out, &job, force)?;
+fn refine_prior(samples: &[PathBuf], searches: u64, output: Output, json: bool) -> Result<()> {
+    let refined = refine::refine(samples, searches)?;
+    output.write(&refined.bytes)?;
+    if json {
+        return print_json(&refined);
+    }
+    Ok(writeln!(
+        io::stdout(),
+        "{} searches tried {} moves, of which {} refuted their nodes",
+        refined.searches,
+        refined.moves,
+        refined.refutations
+    )?)
+}
+
+fn fit_prior(samples: &[PathBuf], output: Output, json: bool) -> Result<()> {
     let fitted = prior::fit(samples)?;
     output.write(&fitted.bytes)?;
     if json {

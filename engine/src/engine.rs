@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use crate::prior::{Prior, Trial};
 use crate::search::{Control, HashError, Limits, Report, Searcher};
 use crate::shogi::{Action, Manner, ShogiSearch};
 use crate::{Evaluation, Freezes, Game, Skill, Terms, Tuning, Turn};
@@ -155,6 +156,14 @@ impl Engine {
         mut on_progress: impl FnMut(&Report<Turn>),
     ) -> Report<Turn> {
         self.run(game, restrictions, limits, control, &mut on_progress)
+    }
+
+    /// Searches with `prior` in place of the built-in one, and returns how its moves fared.
+    #[doc(hidden)]
+    pub fn try_prior(&mut self, game: &Game, limits: &Limits, prior: &Prior) -> Vec<Trial> {
+        (self.threads.iter_mut()).for_each(|thread| thread.begin_trials(prior));
+        self.search(game, limits, &Control::new(), |_| {});
+        (self.threads.iter_mut().flat_map(ShogiSearch::end_trials)).collect()
     }
 
     // Not generic, so that the search is compiled once, in this crate and with its settings.

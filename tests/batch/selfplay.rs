@@ -252,6 +252,21 @@ fn fitting_the_prior_leaves_its_samples_alone() {
 }
 
 #[test]
+fn refining_the_prior_stops_at_its_count_and_repeats() {
+    let desk = Desk::new();
+    desk.ok("selfplay --nodes 300 --games 4 --random-plies 2 --samples --out a");
+    let refine = |searches: u32, name: &str| {
+        let line = format!("train prior a --refine {searches} --out {name}");
+        assert!(desk.ok(&line).starts_with(&format!("{searches} searches")));
+        fs::read(desk.path(name)).unwrap()
+    };
+    let (one, two) = (refine(1, "one"), refine(2, "two"));
+    assert!(one.starts_with(b"TSRPRIO\x01") && one.len() == two.len() && one != two);
+    assert!(refine(2, "again") == two);
+    desk.refuses("train prior a --refine 0 --out none", "--refine");
+}
+
+#[test]
 fn openings_replace_only_their_own_file_unasked() {
     let desk = Desk::new();
     let generate = "openings --count 2 --plies 2 --nodes 20 --max-score 900 --formations -o book";

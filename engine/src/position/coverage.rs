@@ -2,7 +2,7 @@
 //! prior, exchange evaluation and the mate test all use them.
 
 use super::Position;
-use crate::{Bitboard, Color, Kind, Piece, attacks};
+use crate::{Bitboard, Color, Kind, Piece, Square, attacks};
 
 /// The squares that one side attacks.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,19 @@ impl Reach {
 pub(crate) struct Coverage {
     pub(crate) ours: Reach,
     pub(crate) theirs: Reach,
+}
+
+/// How many values [`Coverage::contest`] has.
+pub(crate) const CONTESTS: usize = 8;
+
+impl Coverage {
+    /// Who attacks `square`, in bits: the opponent, the side to move, and that side twice.
+    #[inline(always)]
+    pub(crate) fn contest(&self, square: Square) -> usize {
+        usize::from(self.theirs.once.has(square))
+            + 2 * usize::from(self.ours.once.has(square))
+            + 4 * usize::from(self.ours.twice.has(square))
+    }
 }
 
 impl Position {

@@ -10,7 +10,7 @@ mod setup;
 mod sfen;
 mod threats;
 
-pub(crate) use coverage::{Coverage, Reach};
+pub(crate) use coverage::{CONTESTS, Coverage, Reach};
 pub use legality::IllegalTurn;
 pub(crate) use make::PassUndo;
 pub use make::Undo;

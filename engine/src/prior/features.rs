@@ -159,9 +159,16 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Visits the index of each weight of `mv`, counted over all the tables.
+    pub fn weights(&self, mv: Move, kind: Kind, mut visit: impl FnMut(usize)) {
+        let table = self.table(mv, kind) * TABLE_LENGTH;
+        self.origin(mv, kind, |place| visit(table + place));
+        self.destination(kind.after(mv), mv.to(), |place| visit(table + place));
+    }
+
     /// The table for `mv`, in which a piece of `kind` moves or is dropped.
     #[inline(always)]
-    pub fn table(&self, mv: Move, kind: Kind) -> usize {
+    pub(crate) fn table(&self, mv: Move, kind: Kind) -> usize {
         let first = match mv.from() {
             None => DROPS,
             Some(_) if mv.promotes() => PROMOTIONS,
@@ -170,9 +177,16 @@ impl<'a> Scene<'a> {
         self.first_table + first + usize::from(kind.class())
     }
 
+    /// [`Coverage::contest`], from what is at hand.
+    #[inline(always)]
+    pub(crate) fn contest(&self, square: Square) -> usize {
+        let state = usize::from(self.states[square.index()]);
+        state & 1 | state >> 3 & 6
+    }
+
     /// The places that do not depend on the destination.
     #[inline(always)]
-    pub fn origin(&self, mv: Move, kind: Kind, mut visit: impl FnMut(usize)) {
+    pub(crate) fn origin(&self, mv: Move, kind: Kind, mut visit: impl FnMut(usize)) {
         let Some(from) = mv.from() else {
             return visit(
                 FROM_SQUARE + usize::from(self.position.hand(self.us).count(kind).min(4)),
@@ -187,7 +201,7 @@ impl<'a> Scene<'a> {
 
     /// The places for a piece that arrives on `to` as `placed`.
     #[inline(always)]
-    pub fn destination(&self, placed: Kind, to: Square, mut visit: impl FnMut(usize)) {
+    pub(crate) fn destination(&self, placed: Kind, to: Square, mut visit: impl FnMut(usize)) {
         let state = self.states[to.index()];
         let reach = attacks::of(Piece::new(self.us, placed), to, self.position.occupied());
         let hits = |squares: Bitboard| usize::from((reach & squares).any());

@@ -142,11 +142,16 @@ impl<G: SearchGame> Worker<'_, G> {
                 (guess + margin).min(INFINITE),
             );
         }
+        let mut rises = 0;
         loop {
-            let score = self.search_root(moves, alpha, beta);
+            let depth = self.iteration - self.game.fail_high_reduction().min(rises);
+            let score = self.search_root(moves, depth.max(1), alpha, beta);
             moves.sort_by_key(|root| Reverse(root.rank));
             margin += margin / 2 + 1;
-            match Bound::of(score, alpha, beta) {
+            let bound = Bound::of(score, alpha, beta);
+            // A proof is looked for at the full depth, so that it is not lost again.
+            rises = (rises + 1) * Depth::from(bound == Bound::Lower && !score::is_decided(score));
+            match bound {
                 _ if self.stopped => return,
                 Bound::Exact => return,
                 Bound::Upper if score::is_loss(score) => alpha = -INFINITE,
@@ -166,10 +171,16 @@ impl<G: SearchGame> Worker<'_, G> {
             || self.search_child::<false>(node, bar, plan) > bar
     }
 
-    fn search_root(&mut self, moves: &mut [RootMove<G::Move>], alpha: Score, beta: Score) -> Score {
+    fn search_root(
+        &mut self,
+        moves: &mut [RootMove<G::Move>],
+        depth: Depth,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
         let request = Request {
             ply: 0,
-            depth: self.iteration,
+            depth,
             alpha,
             beta,
             expects_cutoff: false,
@@ -179,7 +190,7 @@ impl<G: SearchGame> Worker<'_, G> {
             node.eval = Some(self.game.evaluate());
         }
         self.game.prune_node(&mut node);
-        node.depth = self.iteration;
+        node.depth = depth;
         moves.iter_mut().for_each(|root| root.rank = -INFINITE);
         for root in moves {
             let plan = self.game.plan(&node, root.mv).unwrap_or_default();

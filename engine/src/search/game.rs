@@ -126,6 +126,8 @@ pub struct Singular {
     pub threshold: Score,
     /// Off the principal variation, it is extended twice if they fall short by more than this.
     pub double_margin: Score,
+    /// And three times if by more than this.
+    pub triple_margin: Score,
     /// The plies that it loses if another move does reach `threshold`.
     pub reduction: Depth,
     /// The depth of the test.
@@ -210,8 +212,8 @@ pub trait SearchGame: Send {
         None
     }
 
-    /// Sees a node before its moves. It may adjust the node's `eval`, and lower its `depth` as far
-    /// as 1. In quiescence the answer is ignored.
+    /// Sees a node before its moves. It may adjust the node's `eval`, and its `depth` down to
+    /// no less than 1. In quiescence the answer is ignored.
     fn prune_node(&mut self, _node: &mut Node<Self::Move>) -> Pruning {
         Pruning::None
     }
@@ -234,6 +236,17 @@ pub trait SearchGame: Send {
 
     /// Sees a node after its moves, with the one that raised it above alpha, to update move ordering.
     fn update_histories(&mut self, _node: &Node<Self::Move>, _best: Option<Self::Move>) {}
+
+    /// The bound to claim for a node whose `value` has reached beta: from beta up to that value.
+    fn temper(&self, node: &Node<Self::Move>) -> Score {
+        node.value
+    }
+
+    /// The most plies that the root gives up, one for each fail high in a row, to settle a rising
+    /// score sooner.
+    fn fail_high_reduction(&self) -> Depth {
+        0
+    }
 
     /// Whether the last move left a veto open.
     fn is_vetoed(&self) -> bool {

@@ -151,11 +151,21 @@ impl<G: SearchGame> Worker<'_, G> {
         };
         self.search_moves::<PV>(&mut node, &mut best, tt_extension);
         if !self.stopped {
+            self.temper(&mut node);
             node.struck = best.leader_above(alpha);
             self.game.update_histories(&node, best.move_above(alpha));
             self.remember(key, &node, alpha, &best, raw_eval);
         }
         node.value
+    }
+
+    /// Lets the game lower the bound of a node that has failed high, unless it is proved.
+    #[inline(always)]
+    pub(super) fn temper(&self, node: &mut Node<G::Move>) {
+        if node.value > node.beta && !score::is_decided(node.value) && !score::is_decided(node.beta)
+        {
+            node.value = self.game.temper(node);
+        }
     }
 
     /// Stores a searched node whose window began at `alpha`.
@@ -225,7 +235,7 @@ impl<G: SearchGame> Worker<'_, G> {
         self.search_moves::<false>(&mut others, &mut best, 0);
         match others.value {
             value if value < test.threshold - test.double_margin && !node.is_pv => {
-                Singularity::Extension(2)
+                Singularity::Extension(2 + Depth::from(value < test.threshold - test.triple_margin))
             }
             value if value < test.threshold => Singularity::Extension(1),
             value if value >= node.beta && !node.is_pv && !score::is_decided(value) => {

@@ -59,6 +59,7 @@ impl<G: SearchGame> Worker<'_, G> {
         if node.value == -INFINITE {
             node.value = self.game.without_moves(node.ply);
         }
+        self.temper(&mut node);
         self.remember(key, &node, request.alpha, &best, raw_eval);
         node.value
     }

@@ -1,19 +1,27 @@
 //! Learning move order from the nodes that have been searched.
 
-use super::history::{Context, Placement};
-use super::{Action, ShogiSearch};
-use crate::Kind;
+use super::history::{Context, History, Placement, Quiet};
+use super::{Action, Frame, ShogiSearch};
 use crate::search::{Node, SearchGame};
+use crate::{Kind, Move};
+
+/// The two placements that led to `ply`.
+#[inline(always)]
+pub(super) fn context(frames: &[Frame], ply: usize) -> Context {
+    [1, 2].map(|back| (ply.checked_sub(back)).map_or(Placement::NONE, |ply| frames[ply].placed))
+}
+
+#[inline(always)]
+fn quiet_at(frames: &[Frame], ply: usize, mv: Move, placement: Placement) -> Quiet<'_> {
+    Quiet {
+        mv,
+        placement,
+        context: context(frames, ply),
+        coverage: &frames[ply].coverage,
+    }
+}
 
 impl ShogiSearch {
-    #[inline(always)]
-    pub(super) fn context(&self, ply: usize) -> Context {
-        [1, 2].map(|back| {
-            ply.checked_sub(back)
-                .map_or(Placement::NONE, |ply| self.frames[ply].placed)
-        })
-    }
-
     #[inline(always)]
     fn placement(&self, action: Action) -> Placement {
         let kind = self.position.moved_kind(action.mv()).unwrap_or(Kind::King);
@@ -27,53 +35,48 @@ impl ShogiSearch {
         match self.position.piece_at(action.mv().to()) {
             _ if action.freezes() => history.freeze(placement),
             Some(captured) => history.capture(placement, captured.kind),
-            None => history
-                .quiets(self.context(ply))
-                .get(action.mv(), placement),
+            None => history.quiet(
+                quiet_at(&self.frames, ply, action.mv(), placement),
+                &self.constants,
+            ),
         }
     }
 
     fn reward(&mut self, ply: usize, action: Action, bonus: i32) {
-        let (placement, context) = (self.placement(action), self.context(ply));
+        let placement = self.placement(action);
         let history = &mut self.histories[self.position.side_to_move().index()];
         match self.position.piece_at(action.mv().to()) {
             _ if action.freezes() => history.reward_freeze(placement, bonus),
             Some(captured) => history.reward_capture(placement, captured.kind, bonus),
-            None => history.reward_quiet(context, action.mv(), placement, bonus),
+            None => {
+                let quiet = quiet_at(&self.frames, ply, action.mv(), placement);
+                history.note_outcome(quiet, bonus > 0);
+                history.reward_sequel(quiet, bonus);
+            }
         }
     }
 
-    /// Rewards the opponent's move that led to `ply`, if it was quiet.
+    /// The opponent's move that led to `ply`, if it was quiet, and that player's statistics.
     #[inline(always)]
-    fn reward_last_move(&mut self, ply: usize, bonus: i32) {
-        let Some(before) = ply.checked_sub(1) else {
-            return;
-        };
-        let (frame, context) = (&self.frames[before], self.context(before));
-        if let Some(mv) = frame.quiet {
-            self.histories[(!self.position.side_to_move()).index()].reward_quiet(
-                context,
-                mv,
-                frame.placed,
-                bonus,
-            );
-        }
+    fn last_quiet(&mut self, ply: usize) -> Option<(Quiet<'_>, &mut History)> {
+        let frame = &self.frames[ply.checked_sub(1)?];
+        let quiet = quiet_at(&self.frames, ply - 1, frame.quiet?, frame.placed);
+        Some((
+            quiet,
+            &mut self.histories[(!self.position.side_to_move()).index()],
+        ))
     }
 
-    /// Rewards the move that led to `node` by how much it raised its player's evaluation. That is
-    /// known at every node, long before a search says anything of the move.
+    /// Notes by how much the move that led to `node` raised its player's evaluation. That is known
+    /// at every node, long before a search says anything of the move.
     #[inline(always)]
     pub(super) fn learn_from_evaluation(&mut self, node: &Node<Action>) {
-        let before = node
-            .ply
-            .checked_sub(1)
-            .and_then(|ply| self.frames[ply].eval);
-        if let (Some(before), Some(now)) = (before, node.eval) {
-            let most = self.constants.max_swing;
-            self.reward_last_move(
-                node.ply,
-                (-now - before).clamp(-most, most) + self.constants.swing_offset,
-            );
+        let (most, offset) = (self.constants.max_swing, self.constants.swing_offset);
+        if let Some(swing) = self.swing(node)
+            && let Some((quiet, history)) = self.last_quiet(node.ply)
+        {
+            history.note_swing(quiet, swing);
+            history.reward_sequel(quiet, swing.clamp(-most, most) + offset);
         }
     }
 
@@ -102,11 +105,19 @@ impl ShogiSearch {
     /// Rewards the moves that beat alpha, and blames those that were searched in vain.
     pub(super) fn learn(&mut self, node: &Node<Action>, best: Option<Action>) {
         self.correct(node, best);
+        if let Some(trials) = &mut self.trials {
+            trials.conclude(node.ply, best);
+        }
+        let cutoffs = &mut self.frames[node.ply].cutoffs;
+        *cutoffs = cutoffs.saturating_add(u32::from(node.value >= node.beta));
         let constants = &self.constants;
         let bonus = (constants.bonus_per_depth * node.depth + constants.bonus_offset)
             .min(constants.max_bonus);
         let Some(good) = best.or(node.struck) else {
-            self.reward_last_move(node.ply, bonus * constants.refuter_share / 16);
+            let share = bonus * constants.refuter_share / 16;
+            if let Some((quiet, history)) = self.last_quiet(node.ply) {
+                history.reward_sequel(quiet, share);
+            }
             return;
         };
         let blame = -bonus * constants.blame_share / 16;

@@ -6,6 +6,7 @@
 
 mod action;
 mod correction;
+mod doubt;
 mod exchange;
 mod history;
 mod learning;
@@ -17,6 +18,7 @@ mod repetition;
 mod scored;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 use smallvec::SmallVec;
 
@@ -24,7 +26,8 @@ pub(crate) use action::Action;
 
 use crate::eval::Evaluator;
 use crate::position::{Coverage, PassUndo};
-use crate::search::{Group, Node, Plan, Pruning, Score, SearchGame, Singular, score};
+use crate::prior::Prior;
+use crate::search::{Depth, Group, Node, Plan, Pruning, Score, SearchGame, Singular, score};
 use crate::skill::Noise;
 use crate::tuning::Constants;
 use crate::{
@@ -37,6 +40,7 @@ use history::{History, Placement};
 use ordering::Ordering;
 use picker::Picker;
 use repetition::Trail;
+use trials::Trials;
 
 /// Only this many of a node's failed moves are blamed.
 const BLAMED_MOVES: usize = 32;
@@ -56,7 +60,7 @@ struct Frame {
     searched: SmallVec<[Action; BLAMED_MOVES]>,
     /// How many moves have been searched or pruned, and how many of those in the last stage.
     considered: u32,
-    late_freezes: i32,
+    late_freezes: u32,
     eval: Option<Score>,
     /// Whether the evaluation reaches beta, or has risen since this side last moved.
     improving: bool,
@@ -64,6 +68,10 @@ struct Frame {
     placed: Placement,
     /// The same, if it was a bare move that took nothing.
     quiet: Option<Move>,
+    /// The depth that the move played from this ply would have had if it were not reduced.
+    full_depth: Depth,
+    /// How many of the nodes at this ply have failed high since the search was last two plies up.
+    cutoffs: u32,
     slots: Slots,
     coverage: Coverage,
 }
@@ -95,6 +103,9 @@ pub(crate) struct ShogiSearch {
     terms: Terms,
     root_side: Color,
     constants: Constants,
+    prior: Prior,
+    /// Kept only while the prior is being refined.
+    trials: Option<Trials>,
     noise: Option<Noise>,
 }
 
@@ -110,6 +121,8 @@ impl ShogiSearch {
             improving: false,
             placed: Placement::NONE,
             quiet: None,
+            full_depth: 0,
+            cutoffs: 0,
             slots: Slots::default(),
             coverage: Coverage::default(),
         };
@@ -117,7 +130,7 @@ impl ShogiSearch {
             position: Position::startpos(),
             trail: Trail::new(),
             line: Vec::with_capacity(score::MAX_PLY),
-            frames: (0..=score::MAX_PLY).map(frame).collect(),
+            frames: (0..=score::MAX_PLY + 1).map(frame).collect(),
             histories: History::for_both_players(),
             evaluator: Evaluator::new(evaluation),
             scratch: MoveList::new(),
@@ -125,6 +138,8 @@ impl ShogiSearch {
             terms: Terms::default(),
             root_side: Color::Sente,
             constants: Tuning::default().constants(Rules::Ordinary),
+            prior: Prior::built_in(),
+            trials: None,
             noise: None,
         }
     }
@@ -145,6 +160,7 @@ impl ShogiSearch {
             .with_freezes(restrictions.freezes.unwrap_or(game.position().freezes()));
         self.trail.start(game);
         self.cover();
+        self.frames[1].cutoffs = 0;
         self.evaluator.start(&self.position);
         self.restrictions.clone_from(restrictions);
         self.terms = manner.terms;
@@ -289,7 +305,7 @@ impl SearchGame for ShogiSearch {
 
     fn pass(&mut self) {
         let frame = &mut self.frames[self.line.len()];
-        (frame.placed, frame.quiet) = (Placement::NONE, None);
+        (frame.placed, frame.quiet, frame.full_depth) = (Placement::NONE, None, 0);
         self.line.push(Step::Pass(self.position.pass()));
         let Coverage { ours, theirs } = self.frames[self.line.len() - 1].coverage;
         self.frames[self.line.len()].coverage = Coverage {
@@ -360,7 +376,7 @@ impl SearchGame for ShogiSearch {
             #[inline(always)]
             || {
                 loop {
-                    let context = self.context(node.ply);
+                    let context = learning::context(&self.frames, node.ply);
                     let last = self.last_destination();
                     let frame = &mut self.frames[node.ply];
                     let ordering = Ordering {
@@ -368,6 +384,7 @@ impl SearchGame for ShogiSearch {
                         coverage: &frame.coverage,
                         history: &self.histories[self.position.side_to_move().index()],
                         context,
+                        prior: &self.prior,
                         last,
                         constants: &self.constants,
                     };
@@ -455,6 +472,17 @@ impl SearchGame for ShogiSearch {
     #[inline(always)]
     fn update_histories(&mut self, node: &Node<Action>, best: Option<Action>) {
         self.learn(node, best);
+    }
+
+    /// The further a score lies beyond beta, the less the search has tested it.
+    #[inline(always)]
+    fn temper(&self, node: &Node<Action>) -> Score {
+        let doubt = self.constants.cutoff_doubt / (node.depth.max(0) + 1);
+        node.value - (node.value - node.beta) * doubt / 64
+    }
+
+    fn fail_high_reduction(&self) -> Depth {
+        self.constants.fail_high_reduction
     }
 
     #[inline(always)]

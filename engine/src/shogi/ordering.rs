@@ -1,11 +1,11 @@
 //! How promising each move looks before it is searched. Scores fit sixteen bits.
 
-use super::history::{Context, History, Placement, QuietView};
+use super::history::{Context, History, Placement};
 use super::scored::{Scored, ScoredList};
 use crate::eval::material;
 use crate::movegen::Sink;
 use crate::position::Coverage;
-use crate::prior::{self, Scene};
+use crate::prior::{Prior, Scene};
 use crate::tuning::Constants;
 use crate::{Bitboard, Color, Kind, KindSet, Move, Piece, Position, Square, attacks};
 
@@ -17,6 +17,7 @@ pub(super) struct Ordering<'a> {
     pub(super) coverage: &'a Coverage,
     pub(super) history: &'a History,
     pub(super) context: Context,
+    pub(super) prior: &'a Prior,
     /// Where the last move went.
     pub(super) last: Option<Square>,
     pub(super) constants: &'a Constants,
@@ -123,10 +124,7 @@ impl Ordering<'_> {
     fn likely<const FREEZING: bool>(&self) -> Likely<'_, FREEZING> {
         Likely {
             scene: Scene::with_coverage(self.position, self.coverage, self.last, FREEZING),
-            tables: prior::built_in(),
-            history: self.history,
-            constants: self.constants,
-            quiets: self.history.quiets(self.context),
+            node: self,
         }
     }
 }
@@ -180,10 +178,7 @@ impl Scorer for Captures<'_> {
 /// Scores moves by the prior and by their history.
 struct Likely<'a, const FREEZING: bool> {
     scene: Scene<'a>,
-    tables: &'static [prior::Table],
-    history: &'a History,
-    constants: &'a Constants,
-    quiets: QuietView<'a>,
+    node: &'a Ordering<'a>,
 }
 
 impl<const FREEZING: bool> Scorer for Likely<'_, FREEZING> {
@@ -198,15 +193,23 @@ impl<const FREEZING: bool> Scorer for Likely<'_, FREEZING> {
         list: &mut ScoredList,
     ) {
         let placed = kind.after(base);
-        let table = &self.tables[self.scene.table(base, kind)];
-        let mut start = self.constants.prior_offset;
+        let Ordering {
+            coverage,
+            history,
+            context,
+            prior,
+            constants,
+            ..
+        } = *self.node;
+        let table = prior.table(self.scene.table(base, kind));
+        let mut start = constants.prior_offset;
         self.scene.origin(
             base,
             kind,
             #[inline(always)]
             |place| start += i32::from(table[place]),
         );
-        let history = self.quiets.of_piece(base.origin(), placed);
+        let quiets = history.quiets(base, context, coverage, constants);
         list.push_each(
             base,
             squares,
@@ -219,14 +222,17 @@ impl<const FREEZING: bool> Scorer for Likely<'_, FREEZING> {
                     #[inline(always)]
                     |place| sum += i32::from(table[place]),
                 );
-                let learnt = if FREEZING {
-                    let freeze = self.history.freeze(Placement::new(placed, to));
-                    freeze * self.constants.freeze_history_weight
-                        + history(to) * self.constants.bare_history_weight
-                } else {
-                    history(to) * self.constants.history_weight
+                debug_assert_eq!(self.scene.contest(to), coverage.contest(to));
+                let placement = Placement::new(placed, to);
+                let bare = quiets(placement, to, self.scene.contest(to));
+                let learnt = match FREEZING {
+                    true => {
+                        history.freeze(placement) * constants.freeze_history_weight
+                            + bare * constants.bare_history_weight
+                    }
+                    false => bare << 4,
                 };
-                (sum * self.constants.prior_weight + learnt) >> 4
+                (sum * constants.prior_weight + learnt) >> 4
             },
         );
     }

@@ -43,6 +43,7 @@ pub(super) struct Picker {
     /// The table moves and then the killers, where they have been played already.
     early: [Option<Action>; 4],
     skip_quiets: bool,
+    skip_sacrifices: bool,
     skip_freezes: bool,
     only_checks: bool,
     only_forcing_freezes: bool,
@@ -57,6 +58,7 @@ impl Picker {
             captures: 0,
             early: [None; 4],
             skip_quiets: false,
+            skip_sacrifices: false,
             skip_freezes: false,
             only_checks: false,
             only_forcing_freezes: false,
@@ -66,7 +68,7 @@ impl Picker {
     #[inline(always)]
     pub(super) fn restart(&mut self) {
         (self.stage, self.cursor, self.early) = (Stage::TtMoves, 0, [None; 4]);
-        (self.skip_quiets, self.skip_freezes) = (false, false);
+        (self.skip_quiets, self.skip_sacrifices, self.skip_freezes) = (false, false, false);
         (self.only_checks, self.only_forcing_freezes) = (false, false);
     }
 
@@ -102,6 +104,21 @@ impl Picker {
     #[inline(always)]
     pub(super) fn skip_quiets(&mut self) {
         self.skip_quiets = true;
+    }
+
+    /// Leaves out the rest of a sorted stage but its checks, and the sacrifices.
+    #[inline(always)]
+    pub(super) fn keep_checks(&mut self, position: &Position) {
+        self.moves
+            .retain(self.cursor, |mv| position.gives_check(mv));
+        self.skip_sacrifices = true;
+    }
+
+    /// Leaves out the rest of a sorted stage, and the sacrifices.
+    #[inline(always)]
+    pub(super) fn end_stage(&mut self) {
+        self.moves.truncate(self.cursor);
+        self.skip_sacrifices = true;
     }
 
     /// Leaves out the last stage.
@@ -193,7 +210,9 @@ impl Picker {
                 Stage::Quiets
             }
             Stage::Quiets => Stage::BadCaptures,
-            Stage::BadCaptures if !self.skip_quiets && !self.only_checks => {
+            Stage::BadCaptures
+                if !(self.skip_quiets || self.skip_sacrifices || self.only_checks) =>
+            {
                 self.moves.clear();
                 ordering.list_sacrifices(&mut self.moves);
                 Stage::Sacrifices

@@ -1,15 +1,17 @@
 //! What the search does with a whole node before its moves.
 
 use super::correction::Slots;
+use super::learning::context;
 use super::{Action, ShogiSearch};
 use crate::search::{Bound, Depth, Node, Pruning, Score, Singular, score};
 
-const REVERSE_FUTILITY_DEPTH: Depth = 9;
+/// Deeper than this, a null move is nearly as cheap and sees the threats that a lead hides.
+const REVERSE_FUTILITY_DEPTH: Depth = 6;
 const RAZOR_DEPTH: Depth = 3;
-const NULL_MOVE_DEPTH: Depth = 2;
-const NULL_MOVE_REDUCTION: Depth = 5;
-/// From this depth a node without a table move is searched a ply shallower.
-const INTERNAL_REDUCTION_DEPTH: Depth = 4;
+/// In a shallower node, a null move costs more than it saves.
+const NULL_MOVE_DEPTH: Depth = 4;
+/// A move that was reduced by this much gets a ply back if it has raised its player's evaluation.
+const REGRETTED_REDUCTION: Depth = 3;
 /// A stored score that is far above beta is believed if it is at most this much too shallow.
 const TABLE_SHORTFALL: Depth = 4;
 
@@ -21,9 +23,11 @@ impl ShogiSearch {
             return Pruning::None;
         }
         self.frames[node.ply + 1].killers = [None; 2];
+        self.frames[node.ply + 2].cutoffs = 0;
         self.learn_from_evaluation(node);
+        node.depth += self.hindsight(node);
         let lacks_tt_move = node.tt_moves[0].is_none() && (node.is_pv || node.expects_cutoff);
-        node.depth -= Depth::from(lacks_tt_move && node.depth >= INTERNAL_REDUCTION_DEPTH);
+        node.depth -= Depth::from(lacks_tt_move && node.depth >= self.constants.internal_depth);
         // The evaluation cannot see a declaration coming.
         let threatened = self
             .position
@@ -38,6 +42,23 @@ impl ShogiSearch {
             Pruning::Cutoff(_) => pruning,
             _ => self.table_lead(node).map_or(pruning, Pruning::Cutoff),
         }
+    }
+
+    /// How far the move that led to `node` has raised its player's evaluation.
+    #[inline(always)]
+    pub(super) fn swing(&self, node: &Node<Action>) -> Option<Score> {
+        Some(-node.eval? - self.frames[node.ply.checked_sub(1)?].eval?)
+    }
+
+    /// The plies to add to a reduced move, now that the evaluation has seen it.
+    #[inline(always)]
+    fn hindsight(&self, node: &Node<Action>) -> Depth {
+        self.swing(node).map_or(0, |swing| {
+            let reduction = self.frames[node.ply - 1].full_depth - node.depth;
+            let gained = reduction >= REGRETTED_REDUCTION && swing > self.constants.hindsight_gain;
+            let lost = reduction > 0 && node.depth > 1 && swing < -self.constants.hindsight_loss;
+            Depth::from(gained) - Depth::from(lost)
+        })
     }
 
     /// A score well above beta that a shallower search has shown. It serves in check too.
@@ -55,7 +76,7 @@ impl ShogiSearch {
     #[inline(always)]
     fn note_evaluation(&mut self, node: &mut Node<Action>) {
         if let Some(eval) = &mut node.eval {
-            let slots = Slots::new(&self.position, self.context(node.ply)[0]);
+            let slots = Slots::new(&self.position, context(&self.frames, node.ply)[0]);
             let history = &self.histories[self.position.side_to_move().index()];
             *eval += history
                 .correction
@@ -86,12 +107,12 @@ impl ShogiSearch {
         let per_ply = self.constants.reverse_futility_margin
             + self.constants.freeze_threat_margin * Score::from(armed);
         let half_plies = 2 * depth - Depth::from(self.frames[node.ply].improving);
-        // A lead that took a quiet move to keep, or that has mattered before, is worth a search.
-        let delicate = node.was_pv || node.tt_moves[0].is_some_and(|best| self.is_quiet(best));
-        if depth <= REVERSE_FUTILITY_DEPTH
-            && !delicate
-            && lead >= self.constants.reverse_futility_base + per_ply * half_plies / 2
-        {
+        let is_kept_quietly = node.tt_moves[0].is_some_and(|best| self.is_quiet(best));
+        let margin = self.constants.reverse_futility_base
+            + per_ply * half_plies / 2
+            + self.constants.unexpected_lead_margin * Score::from(!node.expects_cutoff)
+            + self.constants.quiet_lead_margin * Score::from(is_kept_quietly);
+        if depth <= REVERSE_FUTILITY_DEPTH && !node.was_pv && lead >= margin {
             Pruning::Cutoff((estimate + node.beta) / 2)
         } else if depth <= RAZOR_DEPTH
             && estimate + self.constants.razor_base + self.constants.razor_margin * depth * depth
@@ -102,8 +123,7 @@ impl ShogiSearch {
             // A pass has no kind, so it stands even at a node where one kind is to be frozen.
             Pruning::NullMove(
                 depth
-                    - NULL_MOVE_REDUCTION
-                    - depth / 4
+                    - (self.constants.null_move_base + self.constants.null_move_slope * depth) / 16
                     - (lead / self.constants.null_move_lead).min(3),
             )
         } else {
@@ -120,6 +140,7 @@ impl ShogiSearch {
         (node.depth >= self.constants.singular_depth && trusted).then_some(Singular {
             threshold: stored.score - self.constants.singular_margin * node.depth,
             double_margin: self.constants.double_margin,
+            triple_margin: self.constants.triple_margin,
             reduction: if node.expects_cutoff {
                 self.constants.plural_cutoff_reduction
             } else {

@@ -1,36 +1,21 @@
 //! Which single moves the search leaves out, and which it reduces.
 
+use super::doubt::{Candidate, ONE, scaled_ln};
 use super::picker::Stage;
 use super::{Action, ShogiSearch, exchange};
 use crate::eval::material;
 use crate::search::{Depth, Node, Plan, Score, score};
 
-const FUTILITY_DEPTH: Depth = 8;
 /// Up to this depth, a node that is far below alpha generates no quiet move but checks.
-const NARROWING_DEPTH: Depth = 3;
+const NARROWING_DEPTH: Depth = 4;
 /// This deep in quiescence, only recaptures are searched.
 const RECAPTURE_DEPTH: Depth = -5;
+/// After this many replies have refuted moves, the next moves are likely to be refuted too.
+const MANY_CUTOFFS: u32 = 3;
 
-/// Reductions are reckoned in fractions of a ply.
-const PLY: i32 = 1024;
-
-/// 64 times the natural logarithm, within a few percent: exact at powers of two, straight between.
 #[inline(always)]
-fn scaled_ln(value: u32) -> i32 {
-    const LN_2: u32 = 45;
-    let whole = value.max(1).ilog2();
-    (whole * LN_2 + (((value.max(1) - (1 << whole)) * LN_2) >> whole)) as i32
-}
-
-/// What is known of a move.
-#[derive(Clone, Copy)]
-struct Candidate {
-    action: Action,
-    captures: bool,
-    checks: bool,
-    history: i32,
-    /// In fractions of a ply.
-    reduction: i32,
+fn when(condition: bool, amount: i32) -> i32 {
+    amount * i32::from(condition)
 }
 
 impl ShogiSearch {
@@ -75,113 +60,127 @@ impl ShogiSearch {
 
     #[inline(always)]
     pub(super) fn plan_move(&mut self, node: &Node<Action>, action: Action) -> Option<Plan> {
-        let position = &self.position;
-        let frame = &mut self.frames[node.ply];
-        // The root's moves do not come from the picker.
-        let (considered, picked_by) = match node.ply {
-            0 => (node.tried + 1, None),
-            _ => (frame.considered + 1, frame.picker.score()),
-        };
-        frame.considered = considered;
-        // At a vetoed node the first move to count is the second one searched.
-        let number = (considered - u32::from(position.has_open_freeze())).max(1);
-        let candidate = Candidate {
-            action,
-            captures: position.piece_at(action.mv().to()).is_some(),
-            checks: position.gives_check(action.mv()),
-            history: picked_by.unwrap_or_else(|| self.history_of(node.ply, action)),
-            reduction: self.constants.reduction_base
-                + scaled_ln(node.depth as u32) * scaled_ln(number) * self.constants.reduction_slope
-                    / (64 * 64),
-        };
+        let candidate = self.consider(node, action);
         // `value` is the best that no freeze can take away, so a second kind stays alive.
         let may_prune = node.ply > 0
             && !score::is_loss(node.value)
-            && !position.nears_declaration(position.side_to_move());
-        if may_prune && self.prunes(node, candidate, number) {
+            && !(self.position).nears_declaration(self.position.side_to_move());
+        let doubt = candidate.doubt(node.depth, &self.constants);
+        if may_prune && self.prunes(node, action, candidate, doubt) {
             return None;
         }
-        let reduces = number > 1 && node.depth >= 2;
+        if self.trials.is_some() {
+            self.note_trial(node, action, candidate, doubt);
+        }
+        let reduces =
+            node.depth >= 2 && self.frames[node.ply].considered > 1 + u32::from(node.vetoed);
         Some(Plan {
             extension: 0,
-            reduction: if reduces {
-                self.reduction(node, candidate)
-            } else {
-                0
+            reduction: match reduces {
+                true => self.reduction(node, action, doubt),
+                false => 0,
             },
         })
     }
 
+    /// Counts `action` among the node's moves, and describes it.
     #[inline(always)]
-    fn reduction(&self, node: &Node<Action>, candidate: Candidate) -> Depth {
-        let frame = &self.frames[node.ply];
-        let when = |condition: bool, amount: i32| amount * i32::from(condition);
-        let is_killer = node.ply > 0 && frame.picker.stage() == Stage::Killers;
-        let fractions = candidate.reduction
-            - candidate.history * PLY / self.constants.history_per_ply
-            + when(node.expects_cutoff, self.constants.cutoff_reduction)
-            + when(!frame.improving, self.constants.worsening_reduction)
-            - when(node.was_pv, self.constants.pv_relief)
-            - when(candidate.captures, self.constants.capture_relief)
-            - when(candidate.checks, self.constants.check_relief)
-            - when(self.position.in_check(), self.constants.evasion_relief)
-            - when(candidate.action.freezes(), self.constants.freeze_relief)
-            - when(is_killer, self.constants.killer_relief);
-        (fractions / PLY).max(0)
+    fn consider(&mut self, node: &Node<Action>, action: Action) -> Candidate {
+        let (position, mv) = (&self.position, action.mv());
+        let frame = &mut self.frames[node.ply];
+        // The root's moves do not come from the picker.
+        let (considered, stage, picked_by) = match node.ply {
+            0 => (node.tried + 1, Stage::Quiets, None),
+            _ => (
+                frame.considered + 1,
+                frame.picker.stage(),
+                frame.picker.score(),
+            ),
+        };
+        (frame.considered, frame.full_depth) = (considered, node.depth - 1);
+        frame.late_freezes += u32::from(stage == Stage::Freezes);
+        let number = match stage {
+            Stage::Freezes => frame.late_freezes,
+            // At a vetoed node the first move to count is the second one searched.
+            _ => (considered - u32::from(node.vetoed)).max(1),
+        };
+        let cost = when(action.freezes(), self.freeze_cost());
+        Candidate {
+            stage,
+            number,
+            score: picked_by.unwrap_or_else(|| self.history_of(node.ply, action)),
+            gain: (!self.is_quiet(action)).then(|| exchange::immediate_gain(position, mv) - cost),
+            recaptures: self.last_destination() == Some(mv.to()),
+            checks: position.gives_check(mv),
+            deficit: node.eval.map_or(0, |eval| node.alpha - eval),
+        }
     }
 
     #[inline(always)]
-    fn prunes(&mut self, node: &Node<Action>, candidate: Candidate, number: u32) -> bool {
-        let Candidate {
-            action,
-            captures,
-            checks,
-            ..
-        } = candidate;
-        let depth = node.depth;
-        let reduced_depth = (depth - 1 - candidate.reduction / PLY).max(0);
-        let gain = exchange::immediate_gain(&self.position, action.mv());
-        let is_futile = |extra: Score| {
-            let most = gain
-                + extra
-                + self.constants.futility_base
-                + self.constants.futility_margin * reduced_depth;
-            !checks
-                && reduced_depth <= FUTILITY_DEPTH
-                && node.eval.is_some_and(|eval| eval + most <= node.alpha)
-        };
-        let frame = &mut self.frames[node.ply];
-        if frame.picker.stage() == Stage::Freezes {
-            frame.late_freezes += 1;
-            if frame.late_freezes
-                > (self.constants.freeze_count_base
-                    + self.constants.freeze_count_slope * depth * depth)
-                    / 16
-            {
-                frame.picker.skip_freezes();
-                return true;
+    fn reduction(&self, node: &Node<Action>, action: Action, doubt: i32) -> Depth {
+        let constants = &self.constants;
+        let is_refuted = self.frames[node.ply + 1].cutoffs >= MANY_CUTOFFS;
+        let best_captures = (node.deciding_move()).is_some_and(|best| !self.is_quiet(best));
+        let slope = constants.reduction_slope
+            + constants.reduction_growth * scaled_ln(node.depth as u32) / 64;
+        let fractions = constants.reduction_base
+            + doubt * slope / ONE
+            + when(node.expects_cutoff, constants.cutoff_reduction)
+            + when(
+                !self.frames[node.ply].improving,
+                constants.worsening_reduction,
+            )
+            + when(is_refuted, constants.refuted_reduction)
+            + when(best_captures, constants.capture_best_reduction)
+            - when(node.was_pv, constants.pv_relief)
+            - when(self.position.in_check(), constants.evasion_relief)
+            - when(action.freezes(), constants.freeze_relief);
+        (fractions / ONE).max(0)
+    }
+
+    /// The most doubt that a move of `node` may have and still be searched.
+    #[inline(always)]
+    fn patience(&self, node: &Node<Action>) -> i32 {
+        let constants = &self.constants;
+        constants.patience_base
+            + constants.patience_slope * node.depth
+            + when(
+                self.frames[node.ply].improving,
+                constants.improving_patience,
+            )
+            + when(node.is_pv, constants.pv_patience)
+            + when(node.expects_cutoff, constants.cutoff_patience)
+    }
+
+    #[inline(always)]
+    fn prunes(
+        &mut self,
+        node: &Node<Action>,
+        action: Action,
+        candidate: Candidate,
+        doubt: i32,
+    ) -> bool {
+        let patience = self.patience(node);
+        if doubt <= patience {
+            let stake = candidate.stake(patience - doubt, node.depth, &self.constants);
+            return !self.gains(node, action, -stake);
+        }
+        // These stages are sorted by score, so only a check can be less doubtful than this move.
+        if matches!(
+            candidate.stage,
+            Stage::Quiets | Stage::Sacrifices | Stage::Freezes
+        ) {
+            let check = Candidate {
+                checks: true,
+                ..candidate
+            };
+            let picker = &mut self.frames[node.ply].picker;
+            match check.doubt(node.depth, &self.constants) <= patience {
+                true => picker.keep_checks(&self.position),
+                false => picker.end_stage(),
             }
-            return is_futile(self.constants.freeze_futility - self.freeze_cost())
-                || !self.gains(node, action, -self.constants.freeze_sacrifice * depth);
         }
-        let count = (self.constants.count_base + self.constants.count_slope * depth * depth) / 16;
-        if number as Depth >= count >> u32::from(!frame.improving) {
-            frame.picker.skip_quiets();
-        }
-        if captures {
-            is_futile(self.constants.capture_futility)
-                || !self.gains(node, action, -self.constants.capture_sacrifice * depth)
-        } else if checks {
-            !self.gains(node, action, -self.constants.check_sacrifice * depth)
-        } else {
-            candidate.history < self.constants.history_pruning * depth
-                || is_futile(0)
-                || !self.gains(
-                    node,
-                    action,
-                    -self.constants.quiet_sacrifice * reduced_depth * reduced_depth,
-                )
-        }
+        true
     }
 
     #[inline(always)]
@@ -201,8 +200,8 @@ impl ShogiSearch {
         let needed = node.alpha - eval - self.constants.quiescence_futility + cost;
         self.last_destination() != Some(to)
             && (node.depth <= RECAPTURE_DEPTH
-                || (needed > 0
-                    && !self.gains(node, action, needed)
+                || ((node.tried as i32 >= self.constants.quiescence_count
+                    || (needed > 0 && !self.gains(node, action, needed)))
                     && !self.position.gives_check(action.mv())))
     }
 }

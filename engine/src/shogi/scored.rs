@@ -78,6 +78,23 @@ impl ScoredList {
         self.len = len;
     }
 
+    #[inline(always)]
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Of the entries from `start` on, keeps those whose moves are `wanted`.
+    #[inline(always)]
+    pub(super) fn retain(&mut self, start: usize, wanted: impl Fn(Move) -> bool) {
+        let mut len = start;
+        for index in start..self.len {
+            let entry = self.entries[index];
+            self.entries[len] = entry;
+            len += usize::from(wanted(entry.mv()));
+        }
+        self.len = len;
+    }
+
     /// Swaps the best entry of `range` to its front, and returns its move.
     #[inline(always)]
     pub(super) fn promote_best(&mut self, range: Range<usize>) -> Option<Move> {

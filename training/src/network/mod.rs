@@ -1,7 +1,7 @@
 //! Training the network on self-play samples, on the CPU.
 //!
 //! [`fit`] trains one network, [`generations`] repeats self-play, training and a gating match,
-//! [`prior`] fits the move order, and [`curve`] fits win rates to scores.
+//! [`prior`] fits the move order, [`refine`] suits it to the search, and [`curve`] fits win rates to scores.
 //! Samples are streamed, so memory does not grow with them.
 
 mod checkpoint;
@@ -12,6 +12,7 @@ pub mod generations;
 mod model;
 mod plot;
 pub mod prior;
+pub mod refine;
 mod schedule;
 #[cfg(test)]
 mod tests;

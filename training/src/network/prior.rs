@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tsurara_engine::prior::{self, Scene, TABLE_LENGTH, TABLES};
+use tsurara_engine::prior::{Prior, Scene, TABLE_LENGTH, TABLES};
 use tsurara_engine::{MoveList, Position, Selection, Square, Turn};
 
 use super::Error;
@@ -69,14 +69,11 @@ impl Learner {
         self.moves.clear();
         for &mv in rivals.iter() {
             let kind = position.moved_kind(mv)?;
-            let placed = kind.promoted().filter(|_| mv.promotes()).unwrap_or(kind);
-            let (table, mut sum) = (scene.table(mv, kind) * TABLE_LENGTH, BASE);
-            let mut visit = |place| {
-                self.places.push(table + place);
-                sum += self.weights[table + place];
-            };
-            scene.origin(mv, kind, &mut visit);
-            scene.destination(placed, mv.to(), &mut visit);
+            let mut sum = BASE;
+            scene.weights(mv, kind, |place| {
+                self.places.push(place);
+                sum += self.weights[place];
+            });
             self.moves.push((self.places.len(), sum.exp()));
         }
         let total: f32 = self.moves.iter().map(|&(_, odds)| odds).sum();
@@ -125,6 +122,6 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
         moves,
         loss: loss / moves as f64,
         uniform_loss: uniform_loss / moves as f64,
-        bytes: prior::to_bytes(&learner.weights),
+        bytes: Prior::new(&learner.weights).to_bytes(),
     })
 }
