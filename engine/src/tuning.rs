@@ -47,29 +47,29 @@ macro_rules! tunables {
 // The name, the values for ordinary shogi and for Freeze Shogi, and the range.
 tunables! {
     // A node this far above beta is not searched: a base, and so much a ply.
-    reverse_futility_base: 110, 130, 0..=400;
-    reverse_futility_margin: 65, 75, 0..=400;
+    reverse_futility_base: 93, 134, 0..=400;
+    reverse_futility_margin: 96, 115, 0..=400;
     // It must be further above if it should not cut off, or if its best move is quiet.
-    unexpected_lead_margin: 120, 180, -100..=600;
-    quiet_lead_margin: 150, 200, -100..=800;
+    unexpected_lead_margin: 62, 91, -100..=600;
+    quiet_lead_margin: 202, 250, -100..=800;
     // A lead is less safe, by this much a ply, while the opponent has a freeze or has just
     // played one.
-    freeze_threat_margin: 55, 55, 0..=300;
+    freeze_threat_margin: 55, 68, 0..=300;
     // A node that a somewhat shallower search has put this far above beta is not searched.
     table_margin: 500, 4000, 100..=4000;
     // A node this far below alpha drops into quiescence: a base, and so much by the square of the depth.
-    razor_base: 450, 550, 100..=1500;
+    razor_base: 552, 626, 100..=1500;
     razor_margin: 150, 300, 50..=1000;
     // The plies that a null move saves, in sixteenths: a base, and so many a ply.
-    null_move_base: 84, 84, 32..=144;
+    null_move_base: 79, 69, 32..=144;
     null_move_slope: 4, 4, 0..=10;
     // Each such lead over beta takes one more ply off the null move, up to three.
     null_move_lead: 250, 250, 80..=800;
     // A table move is singular if no other comes within this much a ply.
     singular_margin: 2, 4, 1..=16;
     // It is extended twice, or three times, if they fall short of that by this much more.
-    double_margin: 15, 30, 0..=300;
-    triple_margin: 250, 350, 0..=1000;
+    double_margin: 18, 36, 0..=300;
+    triple_margin: 306, 379, 0..=1000;
     // The least depth for that test, and the plies that a move loses if it is not singular: at a
     // node that should cut off, and at another whose stored score does.
     singular_depth: 5, 6, 3..=12;
@@ -79,50 +79,50 @@ tunables! {
     internal_depth: 4, 4, 2..=12;
     // A reduced move gains a ply if it raises the evaluation by this much, and loses one if it
     // lowers it by this much.
-    hindsight_gain: 0, 0, -400..=600;
-    hindsight_loss: 300, 300, 0..=1000;
+    hindsight_gain: -124, -178, -400..=600;
+    hindsight_loss: 388, 416, 0..=1000;
     // The 64ths of its lead over beta that a node of depth 0 gives up. A deeper one gives up less.
-    cutoff_doubt: 26, 26, 0..=60;
+    cutoff_doubt: 38, 32, 0..=60;
     // The most plies that the root gives up while it fails high.
-    fail_high_reduction: 2, 2, 0..=4;
+    fail_high_reduction: 3, 3, 0..=4;
     // Quiet moves are not generated if they would have to gain more than this: a base, and so much
     // a ply. A freeze may gain more.
     futility_base: 145, 200, 0..=600;
-    futility_margin: 125, 190, 40..=500;
-    freeze_futility: 400, 500, 0..=1500;
+    futility_margin: 141, 213, 40..=500;
+    freeze_futility: 400, 470, 0..=1500;
     // The doubt, in 1024ths, of a quiet move, a check, a capture, a freeze, and a check that freezes.
     quiet_doubt: 2750, 2750, 0..=5000;
-    check_doubt: 3500, 3800, 0..=7000;
-    capture_doubt: 2600, 2500, 0..=5000;
-    freeze_doubt: 3600, 3600, 0..=7000;
-    freeze_check_doubt: 4000, 4000, 0..=7000;
+    check_doubt: 3623, 3711, 0..=7000;
+    capture_doubt: 2262, 2005, 0..=5000;
+    freeze_doubt: 3600, 3556, 0..=7000;
+    freeze_check_doubt: 4000, 3561, 0..=7000;
     // It grows by the logarithm of the move's number,
-    late_doubt: 870, 870, 0..=2500;
+    late_doubt: 851, 911, 0..=2500;
     // and for each point that the node is below alpha: by this over 7 more than the depth for a
     // quiet move, and by this in 64ths for any other.
-    quiet_deficit_doubt: 72, 48, 0..=150;
-    forcing_deficit_doubt: 175, 140, 0..=400;
+    quiet_deficit_doubt: 98, 77, 0..=150;
+    forcing_deficit_doubt: 169, 101, 0..=400;
     // It falls by so many 64ths of the move's score,
-    quiet_trust: 12, 12, 0..=30;
+    quiet_trust: 16, 17, 0..=30;
     forcing_trust: 13, 14, 0..=30;
     // for a capture that takes back or checks, and for a quiet move or a check that is remembered.
     recapture_trust: 1000, 1000, 0..=2500;
     killer_trust: 850, 1000, 0..=2500;
     killer_check_trust: 2200, 2600, 0..=5000;
     // The most doubt that a move may have: a base, so much a ply, and what adds to it.
-    patience_base: 2300, 2350, 0..=5000;
-    patience_slope: 700, 700, 200..=1500;
+    patience_base: 2380, 2769, 0..=5000;
+    patience_slope: 744, 814, 200..=1500;
     improving_patience: 300, 300, -500..=1500;
     pv_patience: 800, 800, -500..=3000;
-    cutoff_patience: 0, 0, -1500..=1500;
+    cutoff_patience: -27, -14, -1500..=1500;
     // The material that a move may give away for each 1024 of doubt that is left. For a quiet move
     // it is so much a ply.
-    quiet_sacrifice: 220, 280, 10..=400;
+    quiet_sacrifice: 166, 245, 10..=400;
     capture_sacrifice: 320, 500, 50..=1500;
     check_sacrifice: 600, 1100, 50..=2500;
     freeze_sacrifice: 1000, 1000, 50..=2500;
     // What a capture in quiescence may gain beyond its material.
-    quiescence_futility: 160, 200, 0..=700;
+    quiescence_futility: 133, 197, 0..=700;
     // What a capture in quiescence may lose.
     quiescence_sacrifice: 60, 60, 0..=400;
     // After this many moves, quiescence tries only recaptures and captures that check.
@@ -130,29 +130,29 @@ tunables! {
     // For how many plies quiescence tries the promotions of pawns.
     promotion_plies: 1, 0, 0..=4;
     // The correction of the evaluation is the sum of its statistics, times this in 1024ths.
-    correction_weight: 35, 30, 0..=80;
+    correction_weight: 33, 27, 0..=80;
     // Reductions, in 1024ths of a ply: a base, and so much for each 1024 of doubt, which grows by
     // the logarithm of the depth.
-    reduction_base: -650, -950, -2500..=2000;
-    reduction_slope: 460, 460, 0..=1200;
+    reduction_base: -750, -1003, -2500..=2000;
+    reduction_slope: 417, 476, 0..=1200;
     reduction_growth: 180, 180, 0..=500;
     // What adds to a reduction.
-    cutoff_reduction: 1500, 1536, 0..=3072;
-    worsening_reduction: 350, 350, -512..=2048;
-    refuted_reduction: 400, 400, -512..=2048;
-    capture_best_reduction: 400, 400, -512..=2048;
+    cutoff_reduction: 1512, 1705, 0..=3072;
+    worsening_reduction: 409, 300, -512..=2048;
+    refuted_reduction: 243, 354, -512..=2048;
+    capture_best_reduction: 497, 640, -512..=2048;
     // What takes from a reduction.
-    pv_relief: 950, 950, 0..=2560;
-    evasion_relief: 1100, 900, 0..=2560;
-    freeze_relief: 0, 0, -1024..=2048;
+    pv_relief: 1207, 1285, 0..=2560;
+    evasion_relief: 875, 448, 0..=2560;
+    freeze_relief: 0, -19, -1024..=2048;
     // A quiet move's score mixes the prior, in sixteenths, its form, and its history as a sequel to
     // its player's last move, in sixteenths.
-    prior_weight: 136, 136, 0..=250;
-    form_weight: 42, 42, 0..=100;
-    sequel_weight: 5, 5, 0..=16;
+    prior_weight: 144, 158, 0..=250;
+    form_weight: 61, 73, 0..=100;
+    sequel_weight: 7, 8, 0..=16;
     // For a move that freezes, the weight of its history as a freeze, and as a bare move.
     freeze_history_weight: 16, 16, 0..=32;
-    bare_history_weight: 6, 6, 0..=16;
+    bare_history_weight: 6, 8, 0..=16;
     // Added to the prior, so that a score of 0 earns the usual reduction.
     prior_offset: -100, -100, -400..=200;
     // What a move that beats alpha adds to its history.
