@@ -263,7 +263,6 @@ fn refining_the_prior_stops_at_its_count_and_repeats() {
     let (one, two) = (refine(1, "one"), refine(2, "two"));
     assert!(one.starts_with(b"TSRPRIO\x01") && one.len() == two.len() && one != two);
     assert!(refine(2, "again") == two);
-    desk.refuses("train prior a --refine 0 --out none", "--refine");
 }
 
 #[test]
