@@ -13,8 +13,9 @@ pub enum Rules {
 }
 
 /// The score at which the expected result is 73%. Both are fitted by `tsurara train curve`.
-const ORDINARY_SCALE: f64 = 650.0;
-const FREEZE_SCALE: f64 = 540.0;
+/// Saved reviews are judged by them too, so a change needs a migration.
+const ORDINARY_SCALE: f64 = 700.0;
+const FREEZE_SCALE: f64 = 520.0;
 
 impl Rules {
     /// The game that is played from `position` on.
