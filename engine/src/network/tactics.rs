@@ -91,9 +91,7 @@ pub(super) fn push_rows<const N: usize>(
         let pawns = position.by_kind(Kind::Pawn);
         let by_pawn = pawns.without(own).forward(!color);
         for square in (own & enemy.once).without(pawns & guards.once) {
-            let kind = position
-                .piece_at(square)
-                .map_or(Kind::King, |piece| piece.kind);
+            let kind = defence.kind_at(square);
             let danger = usize::from(enemy.by_minor.has(square)) + usize::from(by_pawn.has(square));
             let row = class(kind) * DANGERS + 2 * danger + usize::from(guards.once.has(square));
             for view in 0..2 {

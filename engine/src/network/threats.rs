@@ -100,7 +100,7 @@ impl Defence<'_> {
     }
 
     #[inline(always)]
-    fn kind_at(&self, square: Square) -> Kind {
+    pub(super) fn kind_at(&self, square: Square) -> Kind {
         (self.position.piece_at(square)).map_or(Kind::King, |piece| piece.kind)
     }
 

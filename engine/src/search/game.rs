@@ -212,8 +212,8 @@ pub trait SearchGame: Send {
         None
     }
 
-    /// Sees a node before its moves. It may adjust the node's `eval`, and its `depth` down to
-    /// no less than 1. In quiescence the answer is ignored.
+    /// Sees a node before its moves. It may adjust the node's `eval`, and its `depth`, which
+    /// must stay at least 1. In quiescence the answer is ignored.
     fn prune_node(&mut self, _node: &mut Node<Self::Move>) -> Pruning {
         Pruning::None
     }

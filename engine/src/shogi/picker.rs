@@ -33,6 +33,14 @@ pub(super) enum Stage {
     Done,
 }
 
+impl Stage {
+    /// Whether its moves come best first, by a score in which the prior has a part.
+    #[inline(always)]
+    pub(super) fn is_by_prior(self) -> bool {
+        matches!(self, Self::Quiets | Self::Sacrifices | Self::Freezes)
+    }
+}
+
 pub(super) struct Picker {
     stage: Stage,
     /// The next index within the stage.
@@ -93,11 +101,9 @@ impl Picker {
     /// The score of the move last picked, if the prior had a part in it.
     #[inline(always)]
     pub(super) fn score(&self) -> Option<i32> {
-        matches!(
-            self.stage,
-            Stage::Quiets | Stage::Sacrifices | Stage::Freezes
-        )
-        .then(|| self.moves[self.cursor - 1].score())
+        self.stage
+            .is_by_prior()
+            .then(|| self.moves[self.cursor - 1].score())
     }
 
     /// Gives no more bare quiet moves.

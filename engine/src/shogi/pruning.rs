@@ -166,10 +166,7 @@ impl ShogiSearch {
             return !self.gains(node, action, -stake);
         }
         // These stages are sorted by score, so only a check can be less doubtful than this move.
-        if matches!(
-            candidate.stage,
-            Stage::Quiets | Stage::Sacrifices | Stage::Freezes
-        ) {
+        if candidate.stage.is_by_prior() {
             let check = Candidate {
                 checks: true,
                 ..candidate

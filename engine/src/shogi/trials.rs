@@ -1,7 +1,6 @@
 //! Noting how the moves that the prior ordered have fared, so that it can learn from them.
 
 use super::doubt::{Candidate, ONE};
-use super::picker::Stage;
 use super::{Action, ShogiSearch};
 use crate::prior::{Prior, Scene, Trial};
 use crate::search::{Node, score};
@@ -56,10 +55,7 @@ impl ShogiSearch {
         // At any other node, the first move to beat alpha does not end the search.
         let is_plain = !node.is_pv && !node.vetoed && node.excluded.is_none();
         if is_plain
-            && matches!(
-                candidate.stage,
-                Stage::Quiets | Stage::Sacrifices | Stage::Freezes
-            )
+            && candidate.stage.is_by_prior()
             && let Some(kind) = self.position.moved_kind(action.mv())
         {
             let mut trial = Trial {

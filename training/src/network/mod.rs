@@ -1,9 +1,10 @@
 //! Training the network on self-play samples, on the CPU.
 //!
 //! [`fit`] trains one network, [`generations`] repeats self-play, training and a gating match,
-//! [`prior`] fits the move order, [`refine`] suits it to the search, and [`curve`] fits win rates to scores.
-//! Samples are streamed, so memory does not grow with them.
+//! [`prior`] fits the move order, [`refine`] suits it to the search, and [`curve`] fits win
+//! rates to scores. Samples are streamed, so memory does not grow with them.
 
+mod adagrad;
 mod checkpoint;
 pub mod curve;
 mod data;

@@ -10,10 +10,12 @@ use tsurara_engine::prior::{Prior, Scene, TABLE_LENGTH, TABLES};
 use tsurara_engine::{MoveList, Position, Selection, Square, Turn};
 
 use super::Error;
+use super::adagrad::AdaGrad;
 use super::data::Corpus;
 use tsurara_selfplay::{MATE_SCORE, MOST_CENTIPAWNS};
 
 const LEARNING_RATE: f32 = 0.15;
+const FIRST_SQUARES: f32 = 1.0;
 /// A move whose weights add up to 0 has this logarithm of its probability.
 const BASE: f32 = -4.0;
 /// Pulls the probabilities' sum towards 1, so that the search can use them without finding it.
@@ -37,9 +39,7 @@ pub struct Fitted {
 }
 
 struct Learner {
-    weights: Vec<f32>,
-    /// Each weight's sum of squared slopes.
-    squares: Vec<f32>,
+    weights: AdaGrad,
     /// The weights of each move, one move after another.
     places: Vec<usize>,
     /// Where each move's places end, and its probability before normalisation.
@@ -72,7 +72,7 @@ impl Learner {
             let mut sum = BASE;
             scene.weights(mv, kind, |place| {
                 self.places.push(place);
-                sum += self.weights[place];
+                sum += self.weights.values[place];
             });
             self.moves.push((self.places.len(), sum.exp()));
         }
@@ -82,8 +82,7 @@ impl Learner {
             let slope = odds * scale - f32::from(index == chosen);
             let places = &self.places[std::mem::replace(&mut start, end)..end];
             for &place in places.iter().filter(|_| slope.abs() >= NEGLIGIBLE) {
-                self.squares[place] += slope * slope;
-                self.weights[place] -= LEARNING_RATE * slope / self.squares[place].sqrt();
+                self.weights.step(place, slope);
             }
         }
         Some(((total / self.moves[chosen].1).ln(), rivals.len()))
@@ -93,8 +92,11 @@ impl Learner {
 /// Fits a prior to `samples`, which are files of samples or self-play folders.
 pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
     let mut learner = Learner {
-        weights: vec![0.0; TABLES * TABLE_LENGTH],
-        squares: vec![1.0; TABLES * TABLE_LENGTH],
+        weights: AdaGrad::new(
+            vec![0.0; TABLES * TABLE_LENGTH],
+            LEARNING_RATE,
+            FIRST_SQUARES,
+        ),
         places: Vec::new(),
         moves: Vec::new(),
     };
@@ -122,6 +124,6 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
         moves,
         loss: loss / moves as f64,
         uniform_loss: uniform_loss / moves as f64,
-        bytes: Prior::new(&learner.weights).to_bytes(),
+        bytes: Prior::new(&learner.weights.values).to_bytes(),
     })
 }

@@ -11,6 +11,7 @@ use tsurara_engine::prior::{Prior, Trial};
 use tsurara_engine::search::Limits;
 use tsurara_engine::{Engine, Game};
 
+use super::adagrad::AdaGrad;
 use super::data::Corpus;
 use super::{Error, model};
 
@@ -22,7 +23,6 @@ const STRIDE: usize = 9;
 const MOST_LEAD: u16 = 2000;
 
 const LEARNING_RATE: f32 = 0.1;
-/// Keeps a rare weight's first steps short.
 const FIRST_SQUARES: f32 = 4.0;
 /// About what a change of the prior adds to the logarithm of a move's odds, through its score and
 /// its place in the order.
@@ -47,41 +47,21 @@ pub struct Refined {
     pub bytes: Vec<u8>,
 }
 
-/// Numbers that AdaGrad fits.
-struct Fit {
-    values: Vec<f32>,
-    /// Each one's sum of squared slopes.
-    squares: Vec<f32>,
-}
-
-impl Fit {
-    fn new(values: Vec<f32>) -> Self {
-        Self {
-            squares: vec![FIRST_SQUARES; values.len()],
-            values,
-        }
-    }
-
-    fn step(&mut self, index: usize, slope: f32) {
-        self.squares[index] += slope * slope;
-        self.values[index] -= LEARNING_RATE * slope / self.squares[index].sqrt();
-    }
-}
-
 struct Learner {
-    weights: Fit,
+    weights: AdaGrad,
     /// What turns a doubt into odds: a shift for each depth and circumstance, and a scale. They
     /// take up the errors that have nothing to do with the prior.
-    shifts: Fit,
-    scale: Fit,
+    shifts: AdaGrad,
+    scale: AdaGrad,
 }
 
 impl Learner {
     fn new(prior: &Prior) -> Self {
+        let fit = |values| AdaGrad::new(values, LEARNING_RATE, FIRST_SQUARES);
         Self {
-            weights: Fit::new(prior.weights()),
-            shifts: Fit::new(vec![0.0; DEPTHS * CIRCUMSTANCES]),
-            scale: Fit::new(vec![1.0]),
+            weights: fit(prior.weights()),
+            shifts: fit(vec![0.0; DEPTHS * CIRCUMSTANCES]),
+            scale: fit(vec![1.0]),
         }
     }
 
