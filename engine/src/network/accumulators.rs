@@ -191,7 +191,9 @@ impl<T: Transformer> Accumulators<T> {
         };
         let view = self.network.view(position, color);
         for index in base + 1..top + 1 {
-            let (added, removed) = changes(view, &self.levels[index - 1], &self.levels[index]);
+            let (mut added, mut removed) = (Rows::EMPTY, Rows::EMPTY);
+            let (before, level) = (&self.levels[index - 1], &self.levels[index]);
+            push_changes(view, before, level, [&mut added, &mut removed]);
             let (sums, start) = (&mut self.sums[color.index()], index * blocks);
             direct += self.network.apply(
                 view,
@@ -229,17 +231,18 @@ impl<T: Transformer> Accumulators<T> {
     }
 }
 
-/// The rows that `level` adds to `before`, and those that it removes.
+/// Appends the rows that `level` adds to `before`, and those that it removes. Lists that were
+/// returned would be copied, and a wide read of narrow writes stalls the processor.
 #[inline(always)]
-fn changes(
+fn push_changes(
     view: impl Viewpoint,
     before: &Level,
     level: &Level,
-) -> (Rows<MOST_CHANGED>, Rows<MOST_CHANGED>) {
-    let (mut added, mut removed) = (Rows::EMPTY, Rows::EMPTY);
+    [added, removed]: [&mut Rows<MOST_CHANGED>; 2],
+) {
     let us = level.mover;
     if before.frozen {
-        view.push_rows(Item::Frozen(us), &mut removed);
+        view.push_rows(Item::Frozen(us), removed);
     }
     if let Some(Played {
         mv,
@@ -251,20 +254,19 @@ fn changes(
     {
         view.push_rows(
             Item::OnBoard(Piece::new(us, moved.after(mv)), mv.to()),
-            &mut added,
+            added,
         );
         match mv.from() {
-            Some(from) => view.push_rows(Item::OnBoard(Piece::new(us, moved), from), &mut removed),
-            None => view.push_rows(Item::InHand(Piece::new(us, moved), held), &mut removed),
+            Some(from) => view.push_rows(Item::OnBoard(Piece::new(us, moved), from), removed),
+            None => view.push_rows(Item::InHand(Piece::new(us, moved), held), removed),
         }
         if let Some(kind) = captured {
-            view.push_rows(Item::OnBoard(Piece::new(!us, kind), mv.to()), &mut removed);
-            view.push_rows(Item::InHand(Piece::new(us, kind), held), &mut added);
+            view.push_rows(Item::OnBoard(Piece::new(!us, kind), mv.to()), removed);
+            view.push_rows(Item::InHand(Piece::new(us, kind), held), added);
         }
         if let Some(count) = freezes {
-            view.push_rows(Item::Freeze(us, count), &mut removed);
-            view.push_rows(Item::Frozen(!us), &mut added);
+            view.push_rows(Item::Freeze(us, count), removed);
+            view.push_rows(Item::Frozen(!us), added);
         }
     }
-    (added, removed)
 }

@@ -115,8 +115,11 @@ impl Picker {
     /// Leaves out the rest of a sorted stage but its checks, and the sacrifices.
     #[inline(always)]
     pub(super) fn keep_checks(&mut self, position: &Position) {
-        self.moves
-            .retain(self.cursor, |mv| position.gives_check(mv));
+        self.moves.retain(
+            self.cursor,
+            #[inline(always)]
+            |mv| position.gives_check(mv),
+        );
         self.skip_sacrifices = true;
     }
 

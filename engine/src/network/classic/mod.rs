@@ -13,6 +13,8 @@ use std::num::NonZeroU8;
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 pub use file::ClassicError;
 
 use super::accumulators::{Accumulators, Transformer};
@@ -119,16 +121,18 @@ impl Layers {
     /// The output, given the sums of the mover's view and of the opponent's.
     #[inline(always)]
     fn output(&self, sums: [&[Block]; 2]) -> i32 {
-        let mut clipped = [[0_u8; LANES]; 2 * MAX_WIDTH / LANES];
-        let blocks = self.blocks();
-        for (side, sums) in sums.into_iter().enumerate() {
-            for (bytes, block) in clipped[side * blocks..].iter_mut().zip(sums) {
-                for (byte, sum) in bytes.iter_mut().zip(block.0) {
-                    *byte = sum.clamp(0, MAX_ACTIVATION) as u8;
+        // An array for the widest network would have to be zeroed first.
+        let mut clipped = SmallVec::<[[u8; LANES]; 2 * MAX_WIDTH / LANES]>::new();
+        for sums in sums {
+            for block in sums {
+                let mut bytes = [0; LANES];
+                for (byte, sum) in bytes.iter_mut().zip(&block.0) {
+                    *byte = (*sum).clamp(0, MAX_ACTIVATION) as u8;
                 }
+                clipped.push(bytes);
             }
         }
-        let first = self.hidden[0].activate(clipped[..2 * blocks].as_flattened());
+        let first = self.hidden[0].activate(clipped.as_flattened());
         let second = self.hidden[1].activate(&first);
         // A `fold` would not be inlined, and so not be compiled for AVX2.
         let mut sum = self.output_bias;
