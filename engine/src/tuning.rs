@@ -49,6 +49,8 @@ tunables! {
     // A node this far above beta is not searched: a base, and so much a ply.
     reverse_futility_base: 93, 134, 0..=400;
     reverse_futility_margin: 96, 115, 0..=400;
+    // Deeper than this, a null move is nearly as cheap and sees the threats that a lead hides.
+    reverse_futility_depth: 6, 6, 0..=12;
     // It must be further above if it should not cut off, or if its best move is quiet.
     unexpected_lead_margin: 62, 91, -100..=600;
     quiet_lead_margin: 202, 250, -100..=800;
@@ -60,6 +62,9 @@ tunables! {
     // A node this far below alpha drops into quiescence: a base, and so much by the square of the depth.
     razor_base: 552, 626, 100..=1500;
     razor_margin: 150, 300, 50..=1000;
+    razor_depth: 3, 3, 0..=8;
+    // In a shallower node, a null move costs more than it saves.
+    null_move_depth: 4, 4, 2..=32;
     // The plies that a null move saves, in sixteenths: a base, and so many a ply.
     null_move_base: 79, 69, 32..=144;
     null_move_slope: 4, 4, 0..=10;
@@ -72,11 +77,11 @@ tunables! {
     triple_margin: 306, 379, 0..=1000;
     // The least depth for that test, and the plies that a move loses if it is not singular: at a
     // node that should cut off, and at another whose stored score does.
-    singular_depth: 5, 6, 3..=12;
+    singular_depth: 5, 6, 3..=32;
     plural_cutoff_reduction: 2, 1, 0..=2;
     plural_lead_reduction: 2, 0, 0..=2;
     // From this depth a node without a table move is searched a ply shallower.
-    internal_depth: 4, 4, 2..=12;
+    internal_depth: 4, 4, 2..=32;
     // A reduced move gains a ply if it raises the evaluation by this much, and loses one if it
     // lowers it by this much.
     hindsight_gain: -124, -178, -400..=600;
@@ -86,9 +91,10 @@ tunables! {
     // The most plies that the root gives up while it fails high.
     fail_high_reduction: 3, 3, 0..=4;
     // Quiet moves are not generated if they would have to gain more than this: a base, and so much
-    // a ply. A freeze may gain more.
+    // a ply, up to a depth. A freeze may gain more.
     futility_base: 145, 200, 0..=600;
     futility_margin: 141, 213, 40..=500;
+    futility_depth: 4, 4, 0..=8;
     freeze_futility: 400, 470, 0..=1500;
     // The doubt, in 1024ths, of a quiet move, a check, a capture, a freeze, and a check that freezes.
     quiet_doubt: 2750, 2750, 0..=5000;

@@ -5,11 +5,6 @@ use super::learning::context;
 use super::{Action, ShogiSearch};
 use crate::search::{Bound, Depth, Node, Pruning, Score, Singular, score};
 
-/// Deeper than this, a null move is nearly as cheap and sees the threats that a lead hides.
-const REVERSE_FUTILITY_DEPTH: Depth = 6;
-const RAZOR_DEPTH: Depth = 3;
-/// In a shallower node, a null move costs more than it saves.
-const NULL_MOVE_DEPTH: Depth = 4;
 /// A move that was reduced by this much gets a ply back if it has raised its player's evaluation.
 const REGRETTED_REDUCTION: Depth = 3;
 /// A stored score that is far above beta is believed if it is at most this much too shallow.
@@ -112,14 +107,14 @@ impl ShogiSearch {
             + per_ply * half_plies / 2
             + self.constants.unexpected_lead_margin * Score::from(!node.expects_cutoff)
             + self.constants.quiet_lead_margin * Score::from(is_kept_quietly);
-        if depth <= REVERSE_FUTILITY_DEPTH && !node.was_pv && lead >= margin {
+        if depth <= self.constants.reverse_futility_depth && !node.was_pv && lead >= margin {
             Pruning::Cutoff((estimate + node.beta) / 2)
-        } else if depth <= RAZOR_DEPTH
+        } else if depth <= self.constants.razor_depth
             && estimate + self.constants.razor_base + self.constants.razor_margin * depth * depth
                 < node.alpha
         {
             Pruning::Razor
-        } else if depth >= NULL_MOVE_DEPTH && lead >= 0 && !self.just_passed() {
+        } else if depth >= self.constants.null_move_depth && lead >= 0 && !self.just_passed() {
             // A pass has no kind, so it stands even at a node where one kind is to be frozen.
             Pruning::NullMove(
                 depth

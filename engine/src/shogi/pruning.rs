@@ -6,8 +6,6 @@ use super::{Action, ShogiSearch, exchange};
 use crate::eval::material;
 use crate::search::{Depth, Node, Plan, Score, score};
 
-/// Up to this depth, a node that is far below alpha generates no quiet move but checks.
-const NARROWING_DEPTH: Depth = 4;
 /// This deep in quiescence, only recaptures are searched.
 const RECAPTURE_DEPTH: Depth = -5;
 /// After this many replies have refuted moves, the next moves are likely to be refuted too.
@@ -26,7 +24,7 @@ impl ShogiSearch {
         let ceiling = node.eval?
             + self.constants.futility_base
             + self.constants.futility_margin * (node.depth - 1);
-        if node.depth > NARROWING_DEPTH
+        if node.depth > self.constants.futility_depth
             || score::is_decided(node.alpha)
             || self
                 .position
