@@ -35,7 +35,9 @@ PARTS = [
     # Off altogether, this one would decide most games, and so hide the others.
     Part("pruning by doubt, against half the slope", "patience_slope", 1500),
     Part("the deficit in a quiet move's doubt", "quiet_deficit_doubt", 0),
-    Part("the prior and form in it", "quiet_trust", 0),
+    Part("the prior and form in a quiet move's doubt", "quiet_trust", 0),
+    Part("the deficit in a forcing move's doubt", "forcing_deficit_doubt", 0),
+    Part("the score in a forcing move's doubt", "forcing_trust", 0),
     Part("counting moves in quiescence", "quiescence_count", 8),
     Part("reducing without a table move", "internal_depth", 32),
     Part("reducing more at greater depths", "reduction_growth", 0),
