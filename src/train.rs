@@ -87,7 +87,7 @@ struct TrainingArgs {
     /// Positions in each step [default: 4096, or 2048 for a new network]
     #[arg(long, value_name = "N")]
     batch_size: Option<usize>,
-    /// The first learning rate; it falls along a cosine [default: 0.0003, or 0.002 for a new network]
+    /// The first learning rate; it falls along a cosine [default: 0.0001, or 0.002 for a new network]
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f32>,
     /// How fast weights shrink, relative to the learning rate; fewer samples need more [default: 0.7, or 1 for a new network]

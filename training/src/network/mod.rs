@@ -44,7 +44,7 @@ const PLOT_FILE: &str = "loss.svg";
 /// The learning rate falls along a cosine to this part of where it began.
 const FINAL_RATE: f32 = 0.02;
 
-/// The losses after one pass: the mean Kullback-Leibler divergence of the predicted win rate.
+/// The losses after one pass: twice the mean squared error of the predicted win rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Epoch {

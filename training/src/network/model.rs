@@ -18,6 +18,8 @@ const FIRST_OUTPUT_WEIGHT: f32 = 0.1;
 /// The first bias, which puts each lane where its activation has a slope.
 const FIRST_BIAS: f32 = 0.25;
 const LOSS_CHUNK: usize = 4096;
+/// With this factor, the loss of a level position is its Kullback-Leibler divergence.
+const LOSS_SCALE: f32 = 2.0;
 
 pub(super) fn first_weights(
     start: Option<&Network>,
@@ -55,10 +57,9 @@ pub(super) fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
 
-fn divergence(target: f32, predicted: f32) -> f64 {
-    const TINY: f32 = 1e-7;
-    let term = |truth: f32, guess: f32| truth * (truth.max(TINY) / guess.max(TINY)).ln();
-    (term(target, predicted) + term(1.0 - target, 1.0 - predicted)).into()
+/// A position's loss. Unlike cross-entropy, it spends little of the network on games that are decided.
+fn squared_error(target: f32, predicted: f32) -> f64 {
+    (LOSS_SCALE * (predicted - target).powi(2)).into()
 }
 
 #[inline(always)]
@@ -109,8 +110,10 @@ pub(super) fn add_gradient(weights: &Weights, samples: &[Sample], gradient: &mut
             let mut loss = 0.0;
             for sample in samples {
                 let predicted = sigmoid(predict(weights, sample, &mut lanes));
-                loss += divergence(sample.target, predicted);
-                propagate(weights, sample, &lanes, predicted - sample.target, gradient);
+                loss += squared_error(sample.target, predicted);
+                let steepness = predicted * (1.0 - predicted);
+                let error = 2.0 * LOSS_SCALE * (predicted - sample.target) * steepness;
+                propagate(weights, sample, &lanes, error, gradient);
             }
             loss
         },
@@ -162,7 +165,9 @@ pub(super) fn mean_loss(weights: &Weights, samples: &[Sample]) -> f64 {
         let mut lanes = vec![0.0; 2 * weights.width];
         chunk
             .iter()
-            .map(|sample| divergence(sample.target, sigmoid(predict(weights, sample, &mut lanes))))
+            .map(|sample| {
+                squared_error(sample.target, sigmoid(predict(weights, sample, &mut lanes)))
+            })
             .sum()
     };
     // Summed in order, so that the result does not depend on the scheduling.

@@ -58,7 +58,7 @@ impl Schedule {
     const FOR_TRAINED: Self = Self {
         epochs: 1,
         batch_size: 4096,
-        learning_rate: 0.0003,
+        learning_rate: 0.0001,
         weight_decay: 0.7,
         lookahead: 0.78,
         ..Self::FOR_NEW

@@ -198,7 +198,7 @@ fn the_defaults_follow_the_start_and_then_the_checkpoint() {
     let mut training = Training::default();
     assert_eq!(pace(&training, None), (4, 0.002));
     training.start = Evaluation::BuiltIn.network();
-    assert_eq!(pace(&training, None), (1, 0.0003));
+    assert_eq!(pace(&training, None), (1, 0.0001));
     training.epochs = Some(2);
     assert_eq!(pace(&training, Some(Schedule::FOR_NEW)), (2, 0.002));
 }

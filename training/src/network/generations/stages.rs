@@ -40,7 +40,14 @@ const STARTS: Variety = Variety {
 };
 /// The percentage of games with careless freezes, without which every freeze would seem to hurt.
 const CARELESS_GAMES: u8 = 25;
-const RESIGNATION: ResignRule = ResignRule {
+/// Playing on from such a lead would take a fifth of the time, reverse about one game in fifty, and
+/// give positions that count for little in the loss.
+const SELF_PLAY_RESIGNATION: ResignRule = ResignRule {
+    score: 2500,
+    plies: 4,
+};
+/// A match goes on longer, so that a network must also be able to finish.
+const MATCH_RESIGNATION: ResignRule = ResignRule {
     score: 4000,
     plies: 6,
 };
@@ -167,7 +174,7 @@ impl Stages<'_> {
             .flat_map(|&(sente, gote, count)| std::iter::repeat_n(Freezes { sente, gote }, count))
             .collect();
         (play.openings.variety, play.careless_freezes) = (STARTS, CARELESS_GAMES);
-        play.adjudication.resign = Some(RESIGNATION);
+        play.adjudication.resign = Some(SELF_PLAY_RESIGNATION);
         let mut job = self.job(folder, left);
         job.extras.push(extra::SAMPLES);
         play.run(&job, |progress| self.show("self-play", progress))?;
@@ -241,7 +248,7 @@ impl Stages<'_> {
                 player
             });
             let mut setup = MatchSetup::new(players.into());
-            (setup.seed, setup.adjudication.resign) = (self.seed(stage), Some(RESIGNATION));
+            (setup.seed, setup.adjudication.resign) = (self.seed(stage), Some(MATCH_RESIGNATION));
             setup.openings = self.level_openings(trial, freezes, setup.seed)?;
             // The players may have been rebuilt since this process, which chose the openings, began.
             let players = Fingerprint::of_file(&self.plan.program)?;
