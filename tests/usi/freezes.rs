@@ -80,7 +80,9 @@ fn a_mate_in_one_is_not_announced_where_its_kind_can_be_frozen() {
     assert_eq!(session.best(saved, "depth 5"), "1b1czG");
     let refuted =
         "sfen ln5nl/kp+P6/p2gsp2p/1P1pp4/1N7/6P2/P+s3P1PP/3BP1R2/L2rSKGNL b BG4Pgs 91 z1Z0";
-    let lines = session.go(refuted, "depth 5");
+    assert_eq!(count(&session.go(refuted, "depth 5"), " mate 3 "), 0);
+    // The false mate need not be the best move, so its line is asked for.
+    let lines = session.go(refuted, "depth 5 searchmoves B*8c");
     assert_ne!(count(&lines, " pv B*8c 8b8czG "), 0);
     assert_eq!(count(&lines, " mate 3 "), 0);
 }
