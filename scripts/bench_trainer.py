@@ -27,7 +27,7 @@ def pytorch(width: int) -> float:
     for _ in range(STEPS):
         predicted = output(rows(inputs).view(BATCH, -1).clamp(0, 1).square())
         optimiser.zero_grad()
-        torch.nn.functional.binary_cross_entropy_with_logits(predicted, targets).backward()
+        torch.nn.functional.mse_loss(predicted.sigmoid(), targets).backward()
         optimiser.step()
     return STEPS * BATCH / (time.process_time() - started)
 
