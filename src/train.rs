@@ -81,16 +81,16 @@ struct TrainingArgs {
     /// Lanes in each view of a new network, a multiple of 128 [default: 128]
     #[arg(long, value_name = "N", requires = "from")]
     width: Option<usize>,
-    /// Passes over the samples [default: 1, or 4 for a new network]
+    /// Passes over the samples [default: 1; 2 from 4 million positions; 4 for a new network]
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
     /// Positions in each step [default: 4096, or 2048 for a new network]
     #[arg(long, value_name = "N")]
     batch_size: Option<usize>,
-    /// The first learning rate; it falls along a cosine [default: 0.0001, or 0.002 for a new network]
+    /// The first learning rate; it falls along a cosine [default: 0.0001; 0.0004 from 4 million positions; 0.002 for a new network]
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f32>,
-    /// How fast weights shrink, relative to the learning rate; fewer samples need more [default: 0.7, or 1 for a new network]
+    /// How fast weights shrink, relative to the learning rate; fewer samples need more [default: 0.7; 0.3 from 4 million positions; 1 for a new network]
     #[arg(long, value_name = "RATE")]
     weight_decay: Option<f32>,
     /// From 0, to learn each position's own score, to 1, to learn the game's result [default: 0.78, or 0.85 for a new network]

@@ -18,7 +18,7 @@ use tsurara_selfplay::samples::{self, Ply, Reader, SampleGame};
 const SHUFFLED: usize = 150_000;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;
-const MOST_VALIDATION: usize = 1 << 16;
+const MOST_VALIDATION: u64 = 1 << 16;
 
 /// One position as the network sees it, and the win rate that it should give.
 #[derive(Clone, Copy)]
@@ -91,13 +91,17 @@ fn extract(game: &SampleGame, lookahead: f32, samples: &mut Vec<Sample>) {
 struct Source {
     path: PathBuf,
     length: u64,
+    /// Known after a survey. The length is a poor guide, as formats differ tenfold in a ply's bytes.
+    plies: Option<u64>,
 }
 
 /// A source that is being read.
 struct Stream<'a> {
+    number: usize,
     source: &'a Source,
     games: Reader<Take<File>>,
     read: u64,
+    share_read: f64,
 }
 
 impl Stream<'_> {
@@ -105,7 +109,11 @@ impl Stream<'_> {
     fn next(&mut self) -> Result<Option<(SampleGame, bool)>, Error> {
         self.read += 1;
         match self.games.next() {
-            Some(Ok(game)) => Ok(Some((game, self.read % VALIDATION_EVERY == 1))),
+            Some(Ok(game)) => {
+                let size = self.source.plies.unwrap_or(self.source.length).max(1);
+                self.share_read += game.plies.len() as f64 / size as f64;
+                Ok(Some((game, self.read % VALIDATION_EVERY == 1)))
+            }
             None | Some(Err(samples::Error::Truncated(_))) => Ok(None),
             Some(Err(error)) => Err(Error::Samples(self.source.path.clone(), error)),
         }
@@ -115,9 +123,19 @@ impl Stream<'_> {
 /// What a first pass over the samples finds.
 pub(super) struct Survey {
     pub(super) positions: u64,
-    pub(super) validation: Vec<Sample>,
+    held_out: Vec<SampleGame>,
     /// Tells this data from other data.
     pub(super) checksum: u32,
+}
+
+impl Survey {
+    pub(super) fn validation(&self, lookahead: f32) -> Vec<Sample> {
+        let mut samples = Vec::new();
+        for game in &self.held_out {
+            extract(game, lookahead, &mut samples);
+        }
+        samples
+    }
 }
 
 pub(super) struct Corpus {
@@ -132,11 +150,22 @@ impl Corpus {
                 .metadata()
                 .map_err(|error| Error::Io(path.clone(), error))?
                 .len();
-            Ok(Source { path, length })
+            Ok(Source {
+                path,
+                length,
+                plies: None,
+            })
         };
         Ok(Self {
             sources: paths.iter().map(source).collect::<Result<_, Error>>()?,
         })
+    }
+
+    /// Opens the files for a learner that needs them evenly mixed, and nothing else of a survey.
+    pub(super) fn mixed(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut corpus = Self::open(paths)?;
+        corpus.survey()?;
+        Ok(corpus)
     }
 
     pub(super) fn lengths(&self) -> Vec<u64> {
@@ -157,56 +186,61 @@ impl Corpus {
         &self,
         mut visit: impl FnMut(&SampleGame, bool) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.interleave(|_, game, held_out| visit(&game, held_out))
+    }
+
+    /// As [`Corpus::for_each_game`], with the number of the game's source first.
+    fn interleave(
+        &self,
+        mut visit: impl FnMut(usize, SampleGame, bool) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let mut streams = Vec::new();
-        for source in &self.sources {
+        for (number, source) in self.sources.iter().enumerate() {
             let file =
                 File::open(&source.path).map_err(|error| Error::Io(source.path.clone(), error))?;
-            streams.push((
-                Stream {
-                    source,
-                    games: Reader::for_file(&source.path, file.take(source.length)),
-                    read: 0,
-                },
-                0.0_f64,
-            ));
+            streams.push(Stream {
+                number,
+                source,
+                games: Reader::for_file(&source.path, file.take(source.length)),
+                read: 0,
+                share_read: 0.0,
+            });
         }
-        while let Some(index) =
-            (0..streams.len()).min_by(|&a, &b| streams[a].1.total_cmp(&streams[b].1))
+        while let Some(index) = (0..streams.len())
+            .min_by(|&a, &b| streams[a].share_read.total_cmp(&streams[b].share_read))
         {
-            let (stream, share_read) = &mut streams[index];
-            match stream.next()? {
-                Some((game, held_out)) => {
-                    *share_read += game.plies.len() as f64 / stream.source.length as f64;
-                    visit(&game, held_out)?;
-                }
+            match streams[index].next()? {
+                Some((game, held_out)) => visit(streams[index].number, game, held_out)?,
                 None => drop(streams.remove(index)),
             }
         }
         Ok(())
     }
 
-    pub(super) fn survey(&self, lookahead: f32) -> Result<Survey, Error> {
-        let (mut positions, mut validation, mut checksum) =
-            (0, Vec::new(), crc32fast::Hasher::new());
-        self.for_each_game(|game, held_out| {
-            if !held_out {
-                game.for_each(|position, ply| positions += u64::from(is_quiet(position, ply)));
-            } else if validation.len() < MOST_VALIDATION {
-                extract(game, lookahead, &mut validation);
+    pub(super) fn survey(&mut self) -> Result<Survey, Error> {
+        let (mut positions, mut validation, mut held_out) = (0, 0, Vec::new());
+        let (mut plies, mut checksum) = (vec![0; self.sources.len()], crc32fast::Hasher::new());
+        self.interleave(|source, game, is_held_out| {
+            let mut quiet = 0;
+            game.for_each(|position, ply| {
+                quiet += u64::from(is_quiet(position, ply));
+                checksum.update(&ply.turn.mv.to_bits().to_le_bytes());
+            });
+            plies[source] += game.plies.len() as u64;
+            if !is_held_out {
+                positions += quiet;
+            } else if quiet > 0 && validation < MOST_VALIDATION {
+                validation += quiet;
+                held_out.push(game);
             }
-            game.plies
-                .iter()
-                .for_each(|ply| checksum.update(&ply.turn.mv.to_bits().to_le_bytes()));
             Ok(())
         })?;
-        if positions == 0 || validation.is_empty() {
-            return Err(Error::Invalid(
-                "the samples have too few games to train on and to hold some out",
-            ));
+        for (source, plies) in self.sources.iter_mut().zip(plies) {
+            source.plies = Some(plies);
         }
         Ok(Survey {
             positions,
-            validation,
+            held_out,
             checksum: checksum.finalize(),
         })
     }

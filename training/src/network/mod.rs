@@ -140,8 +140,15 @@ pub fn fit(
         Some(earlier) => corpus.limit_to(&earlier.header.lengths),
         None => check_vacant([NETWORK_FILE, PLOT_FILE].map(|name| site.folder.join(name)))?,
     }
-    let schedule = training.schedule(earlier.as_ref().and_then(Checkpoint::schedule))?;
-    let survey = corpus.survey(schedule.lookahead)?;
+    let survey = corpus.survey()?;
+    let resumed = earlier.as_ref().and_then(Checkpoint::schedule);
+    let schedule = training.schedule(resumed, survey.positions)?;
+    let validation = survey.validation(schedule.lookahead);
+    if survey.positions == 0 || validation.is_empty() {
+        return Err(Error::Invalid(
+            "the samples have too few games to train on and to hold some out",
+        ));
+    }
     let start = match &earlier {
         // The built-in network is the default, and may have been another when the run began.
         Some(earlier) if training.start == Evaluation::BuiltIn.network() => earlier.start(),
@@ -199,7 +206,7 @@ pub fn fit(
                 Ok(())
             }
         })?;
-        let validation_loss = pool.install(|| model::mean_loss(&state.weights, &survey.validation));
+        let validation_loss = pool.install(|| model::mean_loss(&state.weights, &validation));
         progress.epochs.push(Epoch {
             training_loss: loss / survey.positions as f64,
             validation_loss,

@@ -18,7 +18,7 @@ const FIRST_OUTPUT_WEIGHT: f32 = 0.1;
 /// The first bias, which puts each lane where its activation has a slope.
 const FIRST_BIAS: f32 = 0.25;
 const LOSS_CHUNK: usize = 4096;
-/// With this factor, the loss of a level position is its Kullback-Leibler divergence.
+/// With this factor, the loss of a level position is about its Kullback-Leibler divergence.
 const LOSS_SCALE: f32 = 2.0;
 
 pub(super) fn first_weights(

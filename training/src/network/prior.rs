@@ -101,7 +101,7 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
         moves: Vec::new(),
     };
     let (mut moves, mut loss, mut uniform_loss) = (0, 0.0, 0.0);
-    Corpus::open(samples)?.for_each_game(|game, _| {
+    Corpus::mixed(samples)?.for_each_game(|game, _| {
         let mut last = None;
         game.for_each(|position, ply| {
             // A mated player's moves are arbitrary, and a mate in one is found without the prior.

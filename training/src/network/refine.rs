@@ -97,7 +97,7 @@ pub fn refine(samples: &[PathBuf], searches: u64) -> Result<Refined, Error> {
         refutations: 0,
         bytes: Vec::new(),
     };
-    Corpus::open(samples)?.for_each_game(|game, _| {
+    Corpus::mixed(samples)?.for_each_game(|game, _| {
         let mut plies = 0;
         game.for_each(|position, ply| {
             let is_open = ply

@@ -1,4 +1,4 @@
-//! How fast and how long to train, which depends on where training starts.
+//! How fast and how long to train, which depends on where training starts and on how much data it has.
 
 use std::sync::Arc;
 
@@ -8,7 +8,11 @@ use tsurara_engine::network::training::Weights;
 
 use super::Error;
 
-/// How to train. What is left open is as in the run being resumed, or else suits `start`.
+/// Enough positions to teach a trained network more than it forgets at a brisk pace.
+const MANY_POSITIONS: u64 = 4_000_000;
+
+/// How to train. What is left open is as in the run being resumed, or else suits `start` and
+/// the number of positions.
 #[derive(Clone, Debug, Default)]
 pub struct Training {
     /// A network to go on from, in place of a new one.
@@ -53,9 +57,9 @@ impl Schedule {
         seed: 0,
     };
 
-    /// A trained network knows more than one run's samples can teach again, and at the pace of a
-    /// new one it forgets that and learns the samples by heart.
-    const FOR_TRAINED: Self = Self {
+    /// A trained network knows more than a few samples can teach again, and at the pace of a new
+    /// one it forgets that and learns the samples by heart.
+    const FOR_FEW: Self = Self {
         epochs: 1,
         batch_size: 4096,
         learning_rate: 0.0001,
@@ -63,16 +67,28 @@ impl Schedule {
         lookahead: 0.78,
         ..Self::FOR_NEW
     };
+
+    const FOR_MANY: Self = Self {
+        epochs: 2,
+        learning_rate: 0.0004,
+        weight_decay: 0.3,
+        ..Self::FOR_FEW
+    };
 }
 
 impl Training {
     pub(super) fn check(&self) -> Result<(), Error> {
-        self.schedule(None).map(drop)
+        self.schedule(None, 0).map(drop)
     }
 
-    pub(super) fn schedule(&self, resumed: Option<Schedule>) -> Result<Schedule, Error> {
+    pub(super) fn schedule(
+        &self,
+        resumed: Option<Schedule>,
+        positions: u64,
+    ) -> Result<Schedule, Error> {
         let usual = resumed.unwrap_or(match self.start {
-            Some(_) => Schedule::FOR_TRAINED,
+            Some(_) if positions >= MANY_POSITIONS => Schedule::FOR_MANY,
+            Some(_) => Schedule::FOR_FEW,
             None => Schedule::FOR_NEW,
         });
         let schedule = Schedule {

@@ -53,9 +53,9 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let (_folder, paths) = samples(2);
     let batch = Corpus::open(&paths)
         .unwrap()
-        .survey(0.9)
+        .survey()
         .unwrap()
-        .validation;
+        .validation(0.9);
     let mut weights = model::first_weights(None, &Schedule::FOR_NEW).unwrap();
     let mut gradient = Weights::zero(weights.width).unwrap();
     model::add_gradient(&weights, &batch, &mut gradient);
@@ -190,17 +190,43 @@ fn the_curve_recovers_a_known_scale() {
 }
 
 #[test]
-fn the_defaults_follow_the_start_and_then_the_checkpoint() {
-    let pace = |training: &Training, resumed| {
-        let schedule = training.schedule(resumed).unwrap();
+fn the_defaults_follow_the_start_and_the_data_and_then_the_checkpoint() {
+    let pace = |training: &Training, resumed, positions| {
+        let schedule = training.schedule(resumed, positions).unwrap();
         (schedule.epochs, schedule.learning_rate)
     };
+    let (few, many) = (1_000_000, 5_000_000);
     let mut training = Training::default();
-    assert_eq!(pace(&training, None), (4, 0.002));
+    assert_eq!(pace(&training, None, many), (4, 0.002));
     training.start = Evaluation::BuiltIn.network();
-    assert_eq!(pace(&training, None), (1, 0.0001));
-    training.epochs = Some(2);
-    assert_eq!(pace(&training, Some(Schedule::FOR_NEW)), (2, 0.002));
+    assert_eq!(pace(&training, None, few), (1, 0.0001));
+    assert_eq!(pace(&training, None, many), (2, 0.0004));
+    training.epochs = Some(3);
+    assert_eq!(pace(&training, Some(Schedule::FOR_NEW), many), (3, 0.002));
+}
+
+#[test]
+fn files_of_different_formats_are_read_side_by_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |name: &str, freezes: Freezes, output| {
+        let mut job = folder::Job::new(folder.path().join(name), 20);
+        job.extras.push(output);
+        let mut settings = SelfPlay::new(Limits::nodes(30));
+        settings.freezes = vec![freezes];
+        settings.run(&job, |_| ()).unwrap();
+        job.folder
+    };
+    let ours = play("ours", Freezes::STANDARD, extra::SAMPLES);
+    let packed = play("packed", Freezes::NONE, extra::PSV).join("samples.psv");
+    let corpus = Corpus::mixed(&[ours, packed]).unwrap();
+    let mut is_packed = Vec::new();
+    let note = |game: &SampleGame, _| {
+        is_packed.push(game.start.is_ordinary());
+        Ok(())
+    };
+    corpus.for_each_game(note).unwrap();
+    let early = is_packed[..20].iter().filter(|&&packed| packed).count();
+    assert!((5..=15).contains(&early), "{is_packed:?}");
 }
 
 #[test]
