@@ -12,7 +12,7 @@ use tsurara_engine::search::{Control, Limits};
 use tsurara_engine::{Freezes, Game};
 use tsurara_usi::{Thinker, ThinkerSetup};
 
-use super::{Dealer, Openings, Purpose, random, sorted_moves};
+use super::{Dealer, Finish, Openings, Purpose, random, sorted_moves};
 use crate::player::{stored_score, suitable_hash_mb};
 
 /// The search for one move has this fraction of the last search's nodes.
@@ -87,7 +87,9 @@ impl Recipe {
         threads: usize,
         mut report: impl FnMut(usize),
     ) -> Result<Vec<Game>, Error> {
-        let dealer = Dealer::new(&self.stems, self.seed, &[self.freezes])?;
+        let mut dealer = Dealer::new(&self.stems, self.seed, &[self.freezes])?;
+        // Duplicates are dropped below, so no formation needs to be spoilt by random moves.
+        dealer.finish = Finish::Planned;
         let pool = thread_pool(threads.max(1))?;
         let setup = ThinkerSetup::with_hash(suitable_hash_mb(&Limits::nodes(self.nodes)));
         let try_number = |number| {

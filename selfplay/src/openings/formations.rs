@@ -7,16 +7,29 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use tsurara_engine::{Color, Game, Kind, Move, Position, Square, UsiTurn};
 
 use super::repertoire::{STEMS, System, UNSCRIPTED};
-use super::sorted_moves;
+use super::{play_random, sorted_moves};
 
 /// The share of moves that are made at random instead of by plan.
 const NOISE: f64 = 0.06;
+/// So many plies after its stem set an opening apart from the others of a long run.
+const TELLING_PLIES: usize = 20;
+/// A random move does as much for that as this many planned ones.
+const PLIES_PER_RANDOM_MOVE: usize = 4;
 
 /// One move of a plan, which only this kind of piece may make.
 type Step = (Kind, Move);
 
+/// How a short opening ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finish {
+    /// With its plan, so that it may come up again and again, and with it the whole game.
+    Planned,
+    /// With a few random moves.
+    Scattered,
+}
+
 /// Plays from `start` for about `plies` plies.
-pub(super) fn build(start: Position, plies: u32, random: &mut impl Rng) -> Game {
+pub(super) fn build(start: Position, plies: u32, finish: Finish, random: &mut impl Rng) -> Game {
     let is_even = start.board_key() == Position::startpos().board_key();
     let stems = if is_even { STEMS } else { &STEMS[..UNSCRIPTED] };
     let stem = stems.choose_weighted(random, |stem| stem.weight);
@@ -30,7 +43,8 @@ pub(super) fn build(start: Position, plies: u32, random: &mut impl Rng) -> Game 
         let system = stem.systems[color.index()].choose(random);
         plan(system.expect("a stem has systems"), color, random)
     });
-    for _ in game.turns().len()..plies as usize {
+    let scripted = game.turns().len();
+    for _ in scripted..plies as usize {
         let position = game.position();
         let plan = &mut plans[position.side_to_move().index()];
         let planned = (!random.random_bool(NOISE)).then(|| next_step(plan, position));
@@ -42,7 +56,24 @@ pub(super) fn build(start: Position, plies: u32, random: &mut impl Rng) -> Game 
             break;
         }
     }
+    if finish == Finish::Scattered {
+        let lacking = TELLING_PLIES.saturating_sub(game.turns().len() - scripted);
+        for _ in 0..lacking.div_ceil(PLIES_PER_RANDOM_MOVE) {
+            game = strayed(&game, random).unwrap_or(game);
+        }
+    }
     game
+}
+
+/// `game` after a random move, unless that ends it.
+fn strayed(game: &Game, random: &mut impl Rng) -> Option<Game> {
+    let mut next = game.clone();
+    match stray_move(game.position(), random) {
+        Some(mv) => next.try_play(mv.into()).ok()?,
+        // The sharpest stems leave no calm move.
+        None => play_random(&mut next, random)?,
+    }
+    next.outcome().is_none().then_some(next)
 }
 
 fn steps(routes: &str, color: Color) -> Vec<Step> {

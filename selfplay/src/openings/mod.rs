@@ -27,6 +27,8 @@ use tsurara_engine::{Freezes, Game, GameText, Move, Position};
 pub use balanced::Recipe;
 pub use variety::Variety;
 
+use formations::Finish;
+
 /// How often random moves are drawn afresh when they end the game.
 const ATTEMPTS: usize = 100;
 const MOST_RANDOM_PLIES: u32 = 1000;
@@ -208,6 +210,7 @@ pub(crate) struct Dealer<'a> {
     order: Vec<&'a Entry>,
     random_plies: u32,
     variety: Variety,
+    finish: Finish,
     counts: Vec<Option<Freezes>>,
     seed: u64,
 }
@@ -251,6 +254,7 @@ impl<'a> Dealer<'a> {
             order,
             random_plies: openings.random_plies,
             variety: openings.variety,
+            finish: Finish::Scattered,
             counts: counts.to_vec(),
             seed,
         })
@@ -278,7 +282,8 @@ impl<'a> Dealer<'a> {
     /// Opening `index`, from 0. Its moves do not depend on who has the freezes of `counts`.
     pub(crate) fn deal(&self, index: u64, counts: Option<Freezes>) -> Result<Game, Error> {
         let lot = &mut random(self.seed, Purpose::Variety, index);
-        if let Some(game) = self.variety.draw(counts.unwrap_or(Freezes::STANDARD), lot) {
+        let freezes = counts.unwrap_or(Freezes::STANDARD);
+        if let Some(game) = self.variety.draw(freezes, self.finish, lot) {
             return Ok(game);
         }
         let line = self.order[(index % self.order.len() as u64) as usize].game(counts)?;
@@ -314,7 +319,7 @@ mod tests {
 
     use tsurara_engine::Freezes;
 
-    use super::{Dealer, Lines, Openings};
+    use super::{Dealer, Lines, Openings, Variety};
 
     fn openings(text: &str) -> Openings {
         Openings {
@@ -340,6 +345,26 @@ mod tests {
             "startpos z3Z3 moves 7g7f",
         ];
         assert_eq!(Vec::from_iter(dealt), expected);
+    }
+
+    #[test]
+    fn formations_and_handicaps_do_not_come_up_twice() {
+        const GAMES: u64 = 1000;
+        let variety = Variety {
+            formations: 80,
+            handicaps: 20,
+            entering_kings: 0,
+        };
+        let openings = Openings {
+            variety,
+            ..Openings::default()
+        };
+        for counts in [Freezes::NONE, Freezes::STANDARD].map(Some) {
+            let dealer = Dealer::new(&openings, 1, &[counts]).unwrap();
+            let start = |number| dealer.deal(number, counts).unwrap().position().key();
+            let starts: BTreeSet<_> = (0..GAMES).map(start).collect();
+            assert_eq!(starts.len() as u64, GAMES, "{counts:?}");
+        }
     }
 
     #[test]

@@ -7,7 +7,8 @@ use rand::seq::IndexedRandom;
 use serde::Serialize;
 use tsurara_engine::{Freezes, Game, Position};
 
-use super::{entering, formations};
+use super::entering;
+use super::formations::{self, Finish};
 
 /// The plies of an opening from the repertoire. Short ones leave the early game to the search.
 const FORMATION_PLIES: RangeInclusive<u32> = 6..=56;
@@ -59,7 +60,12 @@ impl Variety {
     }
 
     /// An opening, unless the draw leaves this game to the lines.
-    pub(super) fn draw(&self, freezes: Freezes, random: &mut impl Rng) -> Option<Game> {
+    pub(super) fn draw(
+        &self,
+        freezes: Freezes,
+        finish: Finish,
+        random: &mut impl Rng,
+    ) -> Option<Game> {
         let even = Position::startpos().with_freezes(freezes);
         let lot = random.random_range(0..100);
         if lot < self.formations {
@@ -67,20 +73,19 @@ impl Variety {
                 Freezes::NONE => FORMATION_PLIES,
                 _ => FREEZE_FORMATION_PLIES,
             };
-            Some(formations::build(even, random.random_range(plies), random))
+            let plies = random.random_range(plies);
+            Some(formations::build(even, plies, finish, random))
         } else if lot < self.formations + self.handicaps {
             let (name, _) = HANDICAPS
                 .choose_weighted(random, |(_, weight)| *weight)
                 .ok()?;
             let start = tsurara_kifu::handicap(name)?.with_freezes(freezes);
-            Some(formations::build(
-                start,
-                random.random_range(HANDICAP_PLIES),
-                random,
-            ))
+            let plies = random.random_range(HANDICAP_PLIES);
+            Some(formations::build(start, plies, finish, random))
         } else if u32::from(lot) < self.total() {
             // While freezes are left, a king in the open is mated at once.
-            let castled = formations::build(Position::startpos(), CASTLED_PLIES, random);
+            let castled =
+                formations::build(Position::startpos(), CASTLED_PLIES, Finish::Planned, random);
             Some(entering::compose(castled.position(), random).map_or(castled, Game::new))
         } else {
             None
@@ -94,7 +99,7 @@ mod tests {
 
     use tsurara_engine::{Color, Freezes, Game, Kind, Position};
 
-    use super::Variety;
+    use super::{Finish, Variety};
     use crate::openings::{Purpose, random};
 
     const GAMES: usize = 200;
@@ -109,7 +114,13 @@ mod tests {
     }
 
     fn drawn_with(variety: Variety, freezes: Freezes) -> Vec<Game> {
-        let draw = |number| variety.draw(freezes, &mut random(1, Purpose::Variety, number));
+        let draw = |number| {
+            variety.draw(
+                freezes,
+                Finish::Planned,
+                &mut random(1, Purpose::Variety, number),
+            )
+        };
         let games: Vec<_> = (0..GAMES as u64).filter_map(draw).collect();
         for game in &games {
             assert_eq!(game.to_string().parse::<Game>().unwrap(), *game);
