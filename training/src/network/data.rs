@@ -16,6 +16,9 @@ use tsurara_selfplay::samples::{self, Ply, Reader, SampleGame};
 
 /// How many positions are shuffled together: those of some thousands of games, in 150 MB.
 const SHUFFLED: usize = 150_000;
+/// A pass reads the files so many times, and takes another part of each game's positions each time.
+/// Their targets share the game's luck, which the network would follow if they came together.
+const SWEEPS: usize = 4;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;
 const MOST_VALIDATION: u64 = 1 << 16;
@@ -43,7 +46,7 @@ impl Sample {
 }
 
 /// Whether the search would ever rely on the evaluation of `position`.
-fn is_quiet(position: &Position, ply: Ply) -> bool {
+pub(super) fn is_quiet(position: &Position, ply: Ply) -> bool {
     let mates_at_once = ply.score.is_some_and(|score| score >= MATE_SCORE - 1);
     ply.score.is_some()
         && !mates_at_once
@@ -78,10 +81,19 @@ pub(super) fn targets(game: &SampleGame, lookahead: f32) -> Vec<f32> {
     targets
 }
 
-fn extract(game: &SampleGame, lookahead: f32, samples: &mut Vec<Sample>) {
+/// Appends those quiet positions of `game` that `takes`, asked once for each, wants.
+fn extract(
+    game: &SampleGame,
+    lookahead: f32,
+    mut takes: impl FnMut() -> bool,
+    samples: &mut Vec<Sample>,
+) {
     let mut targets = targets(game, lookahead).into_iter();
     game.for_each(|position, ply| {
-        if let Some(target) = targets.next().filter(|_| is_quiet(position, ply)) {
+        if let Some(target) = targets
+            .next()
+            .filter(|_| is_quiet(position, ply) && takes())
+        {
             samples.push(Sample::new(position, target));
         }
     });
@@ -132,7 +144,7 @@ impl Survey {
     pub(super) fn validation(&self, lookahead: f32) -> Vec<Sample> {
         let mut samples = Vec::new();
         for game in &self.held_out {
-            extract(game, lookahead, &mut samples);
+            extract(game, lookahead, || true, &mut samples);
         }
         samples
     }
@@ -265,15 +277,19 @@ impl Corpus {
                 .map(|()| samples.clear())
         };
         let mut samples = Vec::with_capacity(SHUFFLED);
-        self.for_each_game(|game, held_out| {
-            if samples.len() + game.plies.len() > SHUFFLED {
-                flush(&mut samples)?;
-            }
-            if !held_out {
-                extract(game, schedule.lookahead, &mut samples);
-            }
-            Ok(())
-        })?;
+        for sweep in 0..SWEEPS {
+            let mut parts = (0..SWEEPS).cycle();
+            self.for_each_game(|game, held_out| {
+                if samples.len() + game.plies.len() > SHUFFLED {
+                    flush(&mut samples)?;
+                }
+                if !held_out {
+                    let takes = || parts.next() == Some(sweep);
+                    extract(game, schedule.lookahead, takes, &mut samples);
+                }
+                Ok(())
+            })?;
+        }
         flush(&mut samples)
     }
 }

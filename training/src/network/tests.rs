@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 use tsurara_engine::network::Network;
 use tsurara_engine::network::training::{SCORE_ONE, Weights};
@@ -46,6 +48,33 @@ fn targets_run_from_the_scores_to_the_result() {
     assert_eq!(data::targets(&game, 1.0), [1.0, 0.0, 1.0]);
     game.plies[1].score = None;
     assert_eq!(data::targets(&game, 0.5), [0.5, 0.5, 0.75]);
+}
+
+#[test]
+fn a_pass_takes_each_position_once() {
+    let (_folder, paths) = samples(6);
+    let corpus = Corpus::open(&paths).unwrap();
+    let schedule = Schedule::FOR_NEW;
+    let (mut expected, mut found) = (Vec::new(), Vec::new());
+    let list = |game: &SampleGame, held_out: bool| {
+        let mut targets = data::targets(game, schedule.lookahead).into_iter();
+        game.for_each(|position, ply| {
+            let wanted = |_: &f32| !held_out && data::is_quiet(position, ply);
+            expected.extend(targets.next().filter(wanted));
+        });
+        Ok(())
+    };
+    corpus.for_each_game(list).unwrap();
+    let take = |batch: &[data::Sample]| {
+        found.extend(batch.iter().map(|sample| sample.target));
+        Ok(())
+    };
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    corpus.for_each_batch(&schedule, &mut rng, take).unwrap();
+    expected.sort_by(f32::total_cmp);
+    found.sort_by(f32::total_cmp);
+    assert!(expected.len() > 50);
+    assert_eq!(found, expected);
 }
 
 #[test]
