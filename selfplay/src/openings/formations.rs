@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use tsurara_engine::{Color, Game, Kind, Move, Position, Square, UsiTurn};
 
 use super::repertoire::{STEMS, System, UNSCRIPTED};
-use super::{play_random, sorted_moves};
+use super::{play_on, sorted_moves};
 
 /// The share of moves that are made at random instead of by plan.
 const NOISE: f64 = 0.06;
@@ -48,32 +48,22 @@ pub(super) fn build(start: Position, plies: u32, finish: Finish, random: &mut im
         let position = game.position();
         let plan = &mut plans[position.side_to_move().index()];
         let planned = (!random.random_bool(NOISE)).then(|| next_step(plan, position));
-        let Some(mv) = planned.flatten().or_else(|| stray_move(position, random)) else {
-            break;
-        };
-        if game.try_play(mv.into()).is_err() || game.outcome().is_some() {
-            game.undo();
+        let mv = planned.flatten().or_else(|| stray_move(position, random));
+        if mv.and_then(|mv| play_on(&mut game, mv)).is_none() {
             break;
         }
     }
     if finish == Finish::Scattered {
         let lacking = TELLING_PLIES.saturating_sub(game.turns().len() - scripted);
         for _ in 0..lacking.div_ceil(PLIES_PER_RANDOM_MOVE) {
-            game = strayed(&game, random).unwrap_or(game);
+            let position = game.position();
+            let mv = stray_move(position, random).or_else(|| rash_move(position, random));
+            if let Some(mv) = mv {
+                play_on(&mut game, mv);
+            }
         }
     }
     game
-}
-
-/// `game` after a random move, unless that ends it.
-fn strayed(game: &Game, random: &mut impl Rng) -> Option<Game> {
-    let mut next = game.clone();
-    match stray_move(game.position(), random) {
-        Some(mv) => next.try_play(mv.into()).ok()?,
-        // The sharpest stems leave no calm move.
-        None => play_random(&mut next, random)?,
-    }
-    next.outcome().is_none().then_some(next)
 }
 
 fn steps(routes: &str, color: Color) -> Vec<Step> {
@@ -115,6 +105,21 @@ fn stray_move(position: &Position, random: &mut impl Rng) -> Option<Move> {
     moves.retain(advances);
     moves.shuffle(random);
     moves.into_iter().find(|&mv| keeps_calm(position, mv))
+}
+
+/// A random move that allows no mate in one, for the sharpest stems, which leave no calm move.
+fn rash_move(position: &Position, random: &mut impl Rng) -> Option<Move> {
+    let after = |position: &Position, turn| {
+        let mut next = position.clone();
+        next.play_unchecked(turn);
+        next
+    };
+    let mut moves = sorted_moves(position);
+    moves.shuffle(random);
+    moves.into_iter().find(|&mv| {
+        let next = after(position, mv.into());
+        (next.legal_turns().into_iter()).all(|reply| after(&next, reply).has_legal_turn())
+    })
 }
 
 fn keeps_calm(position: &Position, mv: Move) -> bool {

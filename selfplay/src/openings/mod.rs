@@ -17,8 +17,8 @@ mod variety;
 
 use std::path::Path;
 
+use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Serialize, Serializer};
 use tsurara_arena::Error;
@@ -291,7 +291,8 @@ impl<'a> Dealer<'a> {
         let extended = (0..ATTEMPTS).find_map(|_| {
             let mut game = line.clone();
             for _ in 0..self.random_plies {
-                play_random(&mut game, &mut generator)?;
+                let mv = *sorted_moves(game.position()).choose(&mut generator)?;
+                play_on(&mut game, mv)?;
             }
             Some(game)
         });
@@ -299,11 +300,14 @@ impl<'a> Dealer<'a> {
     }
 }
 
-/// Plays a random move, and fails if that ends the game.
-fn play_random(game: &mut Game, generator: &mut impl Rng) -> Option<()> {
-    let mv = *sorted_moves(game.position()).choose(generator)?;
+/// Plays `mv`, unless that would end the game.
+fn play_on(game: &mut Game, mv: Move) -> Option<()> {
     game.try_play(mv.into()).ok()?;
-    game.outcome().is_none().then_some(())
+    if game.outcome().is_some() {
+        game.undo();
+        return None;
+    }
+    Some(())
 }
 
 /// Sorted, so that a seed's openings outlast changes to the move generator.

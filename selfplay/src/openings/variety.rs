@@ -110,17 +110,11 @@ mod tests {
             handicaps,
             entering_kings,
         };
-        drawn_with(variety, Freezes::STANDARD)
+        drawn_with(variety, Freezes::STANDARD, Finish::Scattered)
     }
 
-    fn drawn_with(variety: Variety, freezes: Freezes) -> Vec<Game> {
-        let draw = |number| {
-            variety.draw(
-                freezes,
-                Finish::Planned,
-                &mut random(1, Purpose::Variety, number),
-            )
-        };
+    fn drawn_with(variety: Variety, freezes: Freezes, finish: Finish) -> Vec<Game> {
+        let draw = |number| variety.draw(freezes, finish, &mut random(1, Purpose::Variety, number));
         let games: Vec<_> = (0..GAMES as u64).filter_map(draw).collect();
         for game in &games {
             assert_eq!(game.to_string().parse::<Game>().unwrap(), *game);
@@ -140,7 +134,7 @@ mod tests {
 
     #[test]
     fn formations_are_varied_and_reach_the_castles() {
-        let games = drawn_with(Variety::FORMATIONS, Freezes::NONE);
+        let games = drawn_with(Variety::FORMATIONS, Freezes::NONE, Finish::Scattered);
         let distinct: HashSet<_> = games.iter().map(|game| game.position().key()).collect();
         assert!(distinct.len() > GAMES * 9 / 10);
         let has = |pieces: [(Kind, &str); 3]| {
@@ -166,8 +160,9 @@ mod tests {
 
     #[test]
     fn no_formation_leaves_a_mate_in_one_by_a_freeze() {
-        for game in drawn(100, 0, 0) {
-            assert!(game.turns().len() <= 30, "{game}");
+        let planned = drawn_with(Variety::FORMATIONS, Freezes::STANDARD, Finish::Planned);
+        assert!(planned.iter().all(|game| game.turns().len() <= 30));
+        for game in planned.into_iter().chain(drawn(100, 0, 0)) {
             let mut turns = game.position().legal_turns().into_iter();
             let mate = turns.find(|&turn| {
                 let mut next = game.position().clone();
