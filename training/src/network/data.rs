@@ -21,7 +21,7 @@ const SHUFFLED: usize = 150_000;
 const SWEEPS: usize = 4;
 /// One game in this many is held out, up to a number of positions that measures a loss well.
 const VALIDATION_EVERY: u64 = 32;
-const MOST_VALIDATION: u64 = 1 << 16;
+pub(super) const MOST_VALIDATION: usize = 1 << 16;
 
 /// One position as the network sees it, and the win rate that it should give.
 #[derive(Clone, Copy)]
@@ -135,23 +135,14 @@ impl Stream<'_> {
 /// What a first pass over the samples finds.
 pub(super) struct Survey {
     pub(super) positions: u64,
-    held_out: Vec<SampleGame>,
     /// Tells this data from other data.
     pub(super) checksum: u32,
 }
 
-impl Survey {
-    pub(super) fn validation(&self, lookahead: f32) -> Vec<Sample> {
-        let mut samples = Vec::new();
-        for game in &self.held_out {
-            extract(game, lookahead, || true, &mut samples);
-        }
-        samples
-    }
-}
-
 pub(super) struct Corpus {
     sources: Vec<Source>,
+    /// Fewer than [`SWEEPS`] where a survey has shown that more would mix no better.
+    sweeps: usize,
 }
 
 impl Corpus {
@@ -170,6 +161,7 @@ impl Corpus {
         };
         Ok(Self {
             sources: paths.iter().map(source).collect::<Result<_, Error>>()?,
+            sweeps: SWEEPS,
         })
     }
 
@@ -230,7 +222,7 @@ impl Corpus {
     }
 
     pub(super) fn survey(&mut self) -> Result<Survey, Error> {
-        let (mut positions, mut validation, mut held_out) = (0, 0, Vec::new());
+        let (mut positions, mut games) = (0, 0);
         let (mut plies, mut checksum) = (vec![0; self.sources.len()], crc32fast::Hasher::new());
         self.interleave(|source, game, is_held_out| {
             let mut quiet = 0;
@@ -241,20 +233,34 @@ impl Corpus {
             plies[source] += game.plies.len() as u64;
             if !is_held_out {
                 positions += quiet;
-            } else if quiet > 0 && validation < MOST_VALIDATION {
-                validation += quiet;
-                held_out.push(game);
+                games += u64::from(quiet > 0);
             }
             Ok(())
         })?;
         for (source, plies) in self.sources.iter_mut().zip(plies) {
             source.plies = Some(plies);
         }
+        // In a file that is shuffled already, each position is a game.
+        if positions <= SHUFFLED as u64 || positions < 2 * games {
+            self.sweeps = 1;
+        }
         Ok(Survey {
             positions,
-            held_out,
             checksum: checksum.finalize(),
         })
+    }
+
+    /// The positions of held-out games, until there are `enough`. It follows a survey, so that each
+    /// file gives its share.
+    pub(super) fn validation(&self, lookahead: f32, enough: usize) -> Result<Vec<Sample>, Error> {
+        let mut samples = Vec::new();
+        self.for_each_game(|game, held_out| {
+            if held_out && samples.len() < enough {
+                extract(game, lookahead, || true, &mut samples);
+            }
+            Ok(())
+        })?;
+        Ok(samples)
     }
 
     /// One pass over the games that are not held out.
@@ -277,8 +283,8 @@ impl Corpus {
                 .map(|()| samples.clear())
         };
         let mut samples = Vec::with_capacity(SHUFFLED);
-        for sweep in 0..SWEEPS {
-            let mut parts = (0..SWEEPS).cycle();
+        for sweep in 0..self.sweeps {
+            let mut parts = (0..self.sweeps).cycle();
             self.for_each_game(|game, held_out| {
                 if samples.len() + game.plies.len() > SHUFFLED {
                     flush(&mut samples)?;

@@ -143,7 +143,7 @@ pub fn fit(
     let survey = corpus.survey()?;
     let resumed = earlier.as_ref().and_then(Checkpoint::schedule);
     let schedule = training.schedule(resumed, survey.positions)?;
-    let validation = survey.validation(schedule.lookahead);
+    let validation = corpus.validation(schedule.lookahead, data::MOST_VALIDATION)?;
     if survey.positions == 0 || validation.is_empty() {
         return Err(Error::Invalid(
             "the samples have too few games to train on and to hold some out",

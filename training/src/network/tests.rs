@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 use tsurara_engine::network::Network;
 use tsurara_engine::network::training::{SCORE_ONE, Weights};
-use tsurara_engine::{Color, Evaluation, Freezes, Game};
+use tsurara_engine::{Color, Evaluation, Freezes, Game, Position};
 
 use super::data::{self, Corpus};
 use super::schedule::Schedule;
@@ -16,15 +16,21 @@ use tsurara_engine::search::Limits;
 use tsurara_selfplay::samples::{Ply, SampleGame};
 use tsurara_selfplay::{SelfPlay, extra};
 
-fn samples(games: u64) -> (TempDir, Vec<PathBuf>) {
+fn play(games: u64, format: &'static str, freezes: &[Freezes]) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let mut job = folder::Job::new(folder.path().join("games"), games);
-    job.extras.push(extra::SAMPLES);
+    job.extras.push(format);
     let mut settings = SelfPlay::new(Limits::nodes(30));
-    settings.freezes = vec![Freezes::NONE, Freezes { sente: 5, gote: 2 }];
+    settings.freezes = freezes.to_vec();
     settings.evaluation.file = Some(tsurara_usi::HANDWRITTEN.into());
     settings.run(&job, |_| ()).unwrap();
-    (folder, vec![job.folder])
+    (folder, job.folder)
+}
+
+fn samples(games: u64) -> (TempDir, Vec<PathBuf>) {
+    let freezes = [Freezes::NONE, Freezes { sente: 5, gote: 2 }];
+    let (folder, path) = play(games, extra::SAMPLES, &freezes);
+    (folder, vec![path])
 }
 
 #[test]
@@ -78,13 +84,27 @@ fn a_pass_takes_each_position_once() {
 }
 
 #[test]
+fn files_of_two_formats_share_a_limited_validation() {
+    let (_packed_folder, packed) = play(200, extra::PSV, &[Freezes::NONE]);
+    let (_own_folder, own) = play(200, extra::SAMPLES, &[Freezes { sente: 9, gote: 9 }]);
+    let corpus = Corpus::mixed(&[packed.join("samples.psv"), own]).unwrap();
+    let ordinary = data::Sample::new(&Position::startpos(), 0.5).output;
+    let packed_share = |samples: &[data::Sample]| {
+        let packed = samples.iter().filter(|sample| sample.output == ordinary);
+        packed.count() as f64 / samples.len() as f64
+    };
+    let all = corpus.validation(0.5, usize::MAX).unwrap();
+    let half = corpus.validation(0.5, all.len() / 2).unwrap();
+    assert!(half.len() < all.len());
+    let shares = [packed_share(&all), packed_share(&half)];
+    assert!((shares[0] - shares[1]).abs() < 0.1, "{shares:?}");
+}
+
+#[test]
 fn the_gradient_is_the_slope_of_the_loss() {
     let (_folder, paths) = samples(2);
-    let batch = Corpus::open(&paths)
-        .unwrap()
-        .survey()
-        .unwrap()
-        .validation(0.9);
+    let corpus = Corpus::open(&paths).unwrap();
+    let batch = corpus.validation(0.9, usize::MAX).unwrap();
     let mut weights = model::first_weights(None, &Schedule::FOR_NEW).unwrap();
     let mut gradient = Weights::zero(weights.width).unwrap();
     model::add_gradient(&weights, &batch, &mut gradient);
