@@ -52,8 +52,7 @@ pub fn run(args: Args) -> Result<()> {
     let started = Instant::now();
     let divide = (args.divide && args.depth > 0).then(|| {
         let count = |turn| {
-            let mut next = position.clone();
-            next.play_unchecked(turn);
+            let next = position.after_unchecked(turn);
             (turn.to_string(), perft(&next, args.depth - 1, leaves))
         };
         position

@@ -269,8 +269,7 @@ impl Book {
         let limit = policy.eval_limit[position.side_to_move().index()];
         let floor = best.map(|best| best.saturating_sub(policy.eval_diff).max(limit));
         moves.retain(|known| {
-            let mut next = game.position().clone();
-            next.play_unchecked(known.turn);
+            let next = game.position().after_unchecked(known.turn);
             let repeats =
                 (game.visits().iter()).any(|visit| visit.repetition_key == next.repetition_key());
             !repeats && known.score >= floor

@@ -63,6 +63,14 @@ impl Position {
         )
     }
 
+    /// The position after a turn that is known to be legal, as by [`Position::play_unchecked`].
+    #[must_use]
+    pub fn after_unchecked(&self, turn: Turn) -> Self {
+        let mut next = self.clone();
+        next.play_unchecked(turn);
+        next
+    }
+
     /// Plays a legal move and spends a freeze without naming its kind.
     ///
     /// The opponent then has all its replies but may not freeze. A reply leads to the same

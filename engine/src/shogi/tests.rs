@@ -149,8 +149,7 @@ fn mate_in_one_is_always_real_and_seldom_missed() {
     let (mut found, mut existing) = (0, 0);
     for parent in sample_positions() {
         for mv in parent.legal_moves().into_iter().step_by(3) {
-            let mut position = parent.clone();
-            position.play_unchecked(mv.into());
+            let position = parent.after_unchecked(mv.into());
             for mut position in [
                 position.clone(),
                 position.clone().with_frozen(Some(Kind::Gold)),

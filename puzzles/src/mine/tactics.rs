@@ -110,8 +110,7 @@ impl Examiner {
         }
 
         // With a kind that bans nothing, the opponent has its best reply but cannot freeze.
-        let mut after = position.clone();
-        after.play_unchecked(answer);
+        let after = position.after_unchecked(answer);
         let movable = after.with_frozen(None).movable_kinds();
         let idle = Kind::ALL
             .into_iter()
@@ -119,8 +118,7 @@ impl Examiner {
         let careless = self.opinion_of(position, answer.mv.freezing(idle), nodes / 2)?;
         let any_kind = best.chance - careless.chance <= TOLERANCE;
         let reply = careless.line.get(1).map(|reply| reply.mv);
-        let mut met = position.clone();
-        met.play_unchecked(careless.line[0]);
+        let met = position.after_unchecked(careless.line[0]);
         let banned = reply.and_then(|mv| met.moved_kind(mv)) == Some(kind);
         (any_kind || (banned && best.chance - careless.chance >= CLEAR)).then_some(())?;
 

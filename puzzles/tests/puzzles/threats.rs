@@ -69,8 +69,7 @@ fn is_lost(solver: &mut Solver, position: &Position) -> Option<bool> {
         Threat::Mate { .. } => {}
     }
     for turn in position.legal_turns() {
-        let mut next = position.clone();
-        next.play_unchecked(turn);
+        let next = position.after_unchecked(turn);
         match solver.solve(&Game::new(next), &query).verdict {
             Verdict::Mate(_) => {}
             Verdict::NoMate => return Some(false),
@@ -86,11 +85,7 @@ fn brinkmates_in_one_agree_with_trying_every_turn() {
     let query = Query::default().with_nodes(30_000).with_max_plies(1);
     let (mut found, mut absent) = (0, 0);
     for position in random_positions(11).take(120) {
-        let after = |turn| {
-            let mut next = position.clone();
-            next.play_unchecked(turn);
-            next
-        };
+        let after = |turn| position.after_unchecked(turn);
         match solver
             .brinkmate(&Game::new(position.clone()), &query)
             .verdict

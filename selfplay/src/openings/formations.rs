@@ -109,22 +109,18 @@ fn stray_move(position: &Position, random: &mut impl Rng) -> Option<Move> {
 
 /// A random move that allows no mate in one, for the sharpest stems, which leave no calm move.
 fn rash_move(position: &Position, random: &mut impl Rng) -> Option<Move> {
-    let after = |position: &Position, turn| {
-        let mut next = position.clone();
-        next.play_unchecked(turn);
-        next
-    };
     let mut moves = sorted_moves(position);
     moves.shuffle(random);
     moves.into_iter().find(|&mv| {
-        let next = after(position, mv.into());
-        (next.legal_turns().into_iter()).all(|reply| after(&next, reply).has_legal_turn())
+        let next = position.after_unchecked(mv.into());
+        (next.legal_turns().into_iter()).all(|reply| next.after_unchecked(reply).has_legal_turn())
     })
 }
 
 fn keeps_calm(position: &Position, mv: Move) -> bool {
-    let mut next = position.clone();
-    position.piece_at(mv.to()).is_none() && next.try_play(mv.into()).is_ok() && is_calm(&next)
+    position.piece_at(mv.to()).is_none()
+        && position.check(mv.into()).is_ok()
+        && is_calm(&position.after_unchecked(mv.into()))
 }
 
 /// Whether there is no check, and no piece is attacked by a lesser one or by more than guard it.
@@ -172,8 +168,7 @@ fn wins_by_freeze(position: &Position, mv: Move) -> bool {
     if !(gains || position.gives_check(mv)) {
         return false;
     }
-    let mut next = position.clone();
-    next.play_unchecked(mv.into());
+    let next = position.after_unchecked(mv.into());
     let replies = next.legal_moves();
     let answers = replies
         .iter()

@@ -103,14 +103,15 @@ mod tests {
     use crate::openings::{Purpose, random};
 
     const GAMES: usize = 200;
+    const FINISHES: [Finish; 2] = [Finish::Planned, Finish::Scattered];
 
-    fn drawn(formations: u8, handicaps: u8, entering_kings: u8) -> Vec<Game> {
+    fn drawn(formations: u8, handicaps: u8, entering_kings: u8, finish: Finish) -> Vec<Game> {
         let variety = Variety {
             formations,
             handicaps,
             entering_kings,
         };
-        drawn_with(variety, Freezes::STANDARD, Finish::Scattered)
+        drawn_with(variety, Freezes::STANDARD, finish)
     }
 
     fn drawn_with(variety: Variety, freezes: Freezes, finish: Finish) -> Vec<Game> {
@@ -134,59 +135,62 @@ mod tests {
 
     #[test]
     fn formations_are_varied_and_reach_the_castles() {
-        let games = drawn_with(Variety::FORMATIONS, Freezes::NONE, Finish::Scattered);
-        let distinct: HashSet<_> = games.iter().map(|game| game.position().key()).collect();
-        assert!(distinct.len() > GAMES * 9 / 10);
-        let has = |pieces: [(Kind, &str); 3]| {
-            count(&games, |position, color| {
-                pieces.iter().all(|&(kind, square)| {
-                    let mut found = position.pieces(color, kind).into_iter();
-                    found.any(|found| found.seen_by(color).to_string() == square)
+        for finish in FINISHES {
+            let games = drawn_with(Variety::FORMATIONS, Freezes::NONE, finish);
+            let distinct: HashSet<_> = games.iter().map(|game| game.position().key()).collect();
+            assert!(distinct.len() > GAMES * 9 / 10);
+            let has = |pieces: [(Kind, &str); 3]| {
+                count(&games, |position, color| {
+                    pieces.iter().all(|&(kind, square)| {
+                        let mut found = position.pieces(color, kind).into_iter();
+                        found.any(|found| found.seen_by(color).to_string() == square)
+                    })
                 })
-            })
-        };
-        let mino = has([(Kind::King, "2h"), (Kind::Silver, "3h"), (Kind::Gold, "4i")]);
-        let anaguma = has([
-            (Kind::King, "9i"),
-            (Kind::Lance, "9h"),
-            (Kind::Silver, "8h"),
-        ]);
-        let yagura = has([(Kind::Silver, "7g"), (Kind::Gold, "7h"), (Kind::Gold, "6g")]);
-        assert!(
-            mino > 0 && anaguma > 0 && yagura > 0,
-            "{mino} {anaguma} {yagura}"
-        );
+            };
+            let mino = has([(Kind::King, "2h"), (Kind::Silver, "3h"), (Kind::Gold, "4i")]);
+            let anaguma = has([
+                (Kind::King, "9i"),
+                (Kind::Lance, "9h"),
+                (Kind::Silver, "8h"),
+            ]);
+            let yagura = has([(Kind::Silver, "7g"), (Kind::Gold, "7h"), (Kind::Gold, "6g")]);
+            assert!(
+                mino > 0 && anaguma > 0 && yagura > 0,
+                "{mino} {anaguma} {yagura}"
+            );
+        }
     }
 
     #[test]
     fn no_formation_leaves_a_mate_in_one_by_a_freeze() {
-        let planned = drawn_with(Variety::FORMATIONS, Freezes::STANDARD, Finish::Planned);
+        let planned = drawn(100, 0, 0, Finish::Planned);
         assert!(planned.iter().all(|game| game.turns().len() <= 30));
-        for game in planned.into_iter().chain(drawn(100, 0, 0)) {
+        for game in planned
+            .into_iter()
+            .chain(drawn(100, 0, 0, Finish::Scattered))
+        {
             let mut turns = game.position().legal_turns().into_iter();
-            let mate = turns.find(|&turn| {
-                let mut next = game.position().clone();
-                next.play_unchecked(turn);
-                !next.has_legal_turn()
-            });
+            let mate = turns.find(|&turn| !game.position().after_unchecked(turn).has_legal_turn());
             assert_eq!(mate, None, "{game}");
         }
     }
 
     #[test]
     fn a_share_of_games_has_a_handicap() {
-        let games = drawn(0, 50, 0);
-        assert!((GAMES * 4 / 10..GAMES * 6 / 10).contains(&games.len()));
-        assert!(
-            games
-                .iter()
-                .all(|game| game.start().occupied().count() < 40)
-        );
+        for finish in FINISHES {
+            let games = drawn(0, 50, 0, finish);
+            assert!((GAMES * 4 / 10..GAMES * 6 / 10).contains(&games.len()));
+            assert!(
+                games
+                    .iter()
+                    .all(|game| game.start().occupied().count() < 40)
+            );
+        }
     }
 
     #[test]
     fn entering_kings_have_left_home_with_a_whole_set() {
-        let games = drawn(0, 0, 100);
+        let games = drawn(0, 0, 100, Finish::Scattered);
         let advanced =
             |position: &Position, color| position.king(color).unwrap().seen_by(color).rank() <= 5;
         assert!(count(&games, advanced) > GAMES * 9 / 10);

@@ -7,7 +7,6 @@ use std::cmp::Reverse;
 
 use tsurara_engine::book::{BookMove, twin_turn};
 use tsurara_engine::search::{Score, score};
-use tsurara_engine::{Position, Turn};
 
 use super::draft::{Draft, is_shallow_rival};
 use super::frontier::has_unlisted_move;
@@ -22,12 +21,6 @@ pub(super) enum Listed {
     BestMoves,
     /// Whichever somebody noted, so a loss is proved only by a full list.
     AnyMoves,
-}
-
-pub(super) fn after(position: &Position, turn: Turn) -> Position {
-    let mut next = position.clone();
-    next.play_unchecked(turn);
-    next
 }
 
 /// The score of a move that leads to a position worth `value` to the opponent.
@@ -80,7 +73,8 @@ impl Draft {
                     let best = self.nodes[child].searched().filter_map(|it| it.score).max();
                     best.is_some_and(|it| is_shallow_rival(from_child(it), depth, node.searched()))
                 };
-                if let Some((child, is_twin)) = self.find(&after(&node.position, known.turn))
+                if let Some((child, is_twin)) =
+                    self.find(&node.position.after_unchecked(known.turn))
                     && let Some(depth) = depth_of(self.nodes[child].searched())
                     && is_deeper(depth)
                     && (known.is_searched() || !would_outrank(child, depth))

@@ -13,7 +13,7 @@ use tsurara_engine::search::{Score, score};
 use tsurara_engine::{Color, Move, Position, Turn};
 
 use super::Growth;
-use super::backup::{after, depth_of};
+use super::backup::depth_of;
 use super::draft::Draft;
 
 /// The cost of a ply that people play, and of each halving of their games that it brings.
@@ -56,7 +56,7 @@ pub(super) fn select(draft: &Draft, growth: &Growth, count: usize) -> Vec<Task> 
         let known = draft.searched(&position);
         let mut has_leaf = false;
         for next_move in &known {
-            let next = after(&position, next_move.turn);
+            let next = position.after_unchecked(next_move.turn);
             let is_leaf = !draft.is_searched(&next);
             has_leaf |= is_leaf;
             // Every bare first move gets a position of its own, however poor it looks.

@@ -8,7 +8,6 @@ use tsurara_kifu::score_comment;
 use tsurara_kifu::{MAX_NODES, MAX_PLIES, Record};
 
 use super::Error;
-use super::backup::after;
 
 /// How much of a book to lay out. The default is all of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,7 +56,7 @@ pub fn to_record(book: &Book, game: &Game, extent: Extent) -> Result<Record, Err
                 continue;
             };
             record[node].comment = comment(&position, known);
-            let next = after(&position, known.turn);
+            let next = position.after_unchecked(known.turn);
             if on_main_line && known == best {
                 pending.push_front((node, next, plies + 1, true));
             } else {
