@@ -1,5 +1,7 @@
 //! What the prior sees of a move: a few places in one table of weights.
 
+use std::ops::Range;
+
 use crate::position::Coverage;
 use crate::{Bitboard, Color, Kind, Move, Piece, Position, Square, attacks};
 
@@ -27,6 +29,8 @@ const FROM_OFFSET: usize = FROM_SQUARE + Square::SLOTS;
 const FROM_STATE: usize = FROM_OFFSET + ANCHORS * OFFSETS;
 /// How many weights a table has.
 pub const TABLE_LENGTH: usize = FROM_STATE + STATES;
+/// The places in a table of which every move has exactly one.
+pub const DESTINATIONS: Range<usize> = TO_SQUARE..TO_OFFSET;
 
 const PROMOTIONS: usize = Kind::CLASSES;
 const DROPS: usize = PROMOTIONS + 6;

@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::search::Depth;
 
-pub use features::{Scene, TABLE_LENGTH, TABLES};
+pub use features::{DESTINATIONS, Scene, TABLE_LENGTH, TABLES};
 
 const HEADER: &[u8; 8] = b"TSRPRIO\x01";
 /// The weight that makes a move e times as likely.

@@ -82,7 +82,8 @@ impl Tally {
 /// Fits both curves to `samples`, which are files of samples or self-play folders.
 pub fn fit(samples: &[PathBuf]) -> Result<Curves, Error> {
     let (mut ordinary, mut freeze) = (Tally::new(), Tally::new());
-    Corpus::open(samples)?.for_each_game(|game, _| {
+    for entry in Corpus::open(samples)?.games()? {
+        let game = entry?.game;
         game.for_each(|position, ply| {
             let result = game
                 .winner
@@ -96,8 +97,7 @@ pub fn fit(samples: &[PathBuf]) -> Result<Curves, Error> {
                 .into_iter()
                 .for_each(|score| tally.add(score, result));
         });
-        Ok(())
-    })?;
+    }
     Ok(Curves {
         ordinary: ordinary.fit(),
         freeze: freeze.fit(),

@@ -99,12 +99,30 @@ fn extract(
     });
 }
 
+/// The sweeps that it takes to mix so many `positions` of so many `games`.
+pub(super) fn sweeps_for(positions: u64, games: u64) -> usize {
+    // In a file that is shuffled already, each position is a game.
+    if positions <= SHUFFLED as u64 || positions < 2 * games {
+        1
+    } else {
+        SWEEPS
+    }
+}
+
 /// A file of samples, as long as it was when training began. Self-play may still be adding to it.
 struct Source {
     path: PathBuf,
     length: u64,
     /// Known after a survey. The length is a poor guide, as formats differ tenfold in a ply's bytes.
     plies: Option<u64>,
+}
+
+/// A game of the corpus.
+pub(super) struct Entry {
+    pub(super) game: SampleGame,
+    pub(super) is_held_out: bool,
+    /// The number of its source.
+    source: usize,
 }
 
 /// A source that is being read.
@@ -117,17 +135,39 @@ struct Stream<'a> {
 }
 
 impl Stream<'_> {
-    /// The next game, and whether it is held out.
-    fn next(&mut self) -> Result<Option<(SampleGame, bool)>, Error> {
+    fn next(&mut self) -> Option<Result<Entry, Error>> {
         self.read += 1;
-        match self.games.next() {
-            Some(Ok(game)) => {
+        match self.games.next()? {
+            Ok(game) => {
                 let size = self.source.plies.unwrap_or(self.source.length).max(1);
                 self.share_read += game.plies.len() as f64 / size as f64;
-                Ok(Some((game, self.read % VALIDATION_EVERY == 1)))
+                Some(Ok(Entry {
+                    game,
+                    is_held_out: self.read % VALIDATION_EVERY == 1,
+                    source: self.number,
+                }))
             }
-            None | Some(Err(samples::Error::Truncated(_))) => Ok(None),
-            Some(Err(error)) => Err(Error::Samples(self.source.path.clone(), error)),
+            Err(samples::Error::Truncated(_)) => None,
+            Err(error) => Some(Err(Error::Samples(self.source.path.clone(), error))),
+        }
+    }
+}
+
+/// The games that are still to be read, each from the source that is furthest behind.
+pub(super) struct Games<'a>(Vec<Stream<'a>>);
+
+impl Iterator for Games<'_> {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let streams = &mut self.0;
+        loop {
+            let index = (0..streams.len())
+                .min_by(|&a, &b| streams[a].share_read.total_cmp(&streams[b].share_read))?;
+            match streams[index].next() {
+                None => drop(streams.remove(index)),
+                entry => return entry,
+            }
         }
     }
 }
@@ -184,20 +224,9 @@ impl Corpus {
             .for_each(|(source, &length)| source.length = length);
     }
 
-    /// Visits every game, with whether it is held out. The files take turns in proportion to their
-    /// sizes, so that each stretch of training sees them all.
-    pub(super) fn for_each_game(
-        &self,
-        mut visit: impl FnMut(&SampleGame, bool) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        self.interleave(|_, game, held_out| visit(&game, held_out))
-    }
-
-    /// As [`Corpus::for_each_game`], with the number of the game's source first.
-    fn interleave(
-        &self,
-        mut visit: impl FnMut(usize, SampleGame, bool) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    /// Every game. The files take turns in proportion to their sizes, so that each stretch of
+    /// training sees them all.
+    pub(super) fn games(&self) -> Result<Games<'_>, Error> {
         let mut streams = Vec::new();
         for (number, source) in self.sources.iter().enumerate() {
             let file =
@@ -210,21 +239,18 @@ impl Corpus {
                 share_read: 0.0,
             });
         }
-        while let Some(index) = (0..streams.len())
-            .min_by(|&a, &b| streams[a].share_read.total_cmp(&streams[b].share_read))
-        {
-            match streams[index].next()? {
-                Some((game, held_out)) => visit(streams[index].number, game, held_out)?,
-                None => drop(streams.remove(index)),
-            }
-        }
-        Ok(())
+        Ok(Games(streams))
     }
 
     pub(super) fn survey(&mut self) -> Result<Survey, Error> {
         let (mut positions, mut games) = (0, 0);
         let (mut plies, mut checksum) = (vec![0; self.sources.len()], crc32fast::Hasher::new());
-        self.interleave(|source, game, is_held_out| {
+        for entry in self.games()? {
+            let Entry {
+                game,
+                is_held_out,
+                source,
+            } = entry?;
             let mut quiet = 0;
             game.for_each(|position, ply| {
                 quiet += u64::from(is_quiet(position, ply));
@@ -235,15 +261,11 @@ impl Corpus {
                 positions += quiet;
                 games += u64::from(quiet > 0);
             }
-            Ok(())
-        })?;
+        }
         for (source, plies) in self.sources.iter_mut().zip(plies) {
             source.plies = Some(plies);
         }
-        // In a file that is shuffled already, each position is a game.
-        if positions <= SHUFFLED as u64 || positions < 2 * games {
-            self.sweeps = 1;
-        }
+        self.sweeps = sweeps_for(positions, games);
         Ok(Survey {
             positions,
             checksum: checksum.finalize(),
@@ -254,12 +276,15 @@ impl Corpus {
     /// file gives its share.
     pub(super) fn validation(&self, lookahead: f32, enough: usize) -> Result<Vec<Sample>, Error> {
         let mut samples = Vec::new();
-        self.for_each_game(|game, held_out| {
-            if held_out && samples.len() < enough {
-                extract(game, lookahead, || true, &mut samples);
+        for entry in self.games()? {
+            let entry = entry?;
+            if entry.is_held_out {
+                extract(&entry.game, lookahead, || true, &mut samples);
             }
-            Ok(())
-        })?;
+            if samples.len() >= enough {
+                break;
+            }
+        }
         Ok(samples)
     }
 
@@ -285,16 +310,18 @@ impl Corpus {
         let mut samples = Vec::with_capacity(SHUFFLED);
         for sweep in 0..self.sweeps {
             let mut parts = (0..self.sweeps).cycle();
-            self.for_each_game(|game, held_out| {
+            for entry in self.games()? {
+                let Entry {
+                    game, is_held_out, ..
+                } = entry?;
                 if samples.len() + game.plies.len() > SHUFFLED {
                     flush(&mut samples)?;
                 }
-                if !held_out {
+                if !is_held_out {
                     let takes = || parts.next() == Some(sweep);
-                    extract(game, schedule.lookahead, takes, &mut samples);
+                    extract(&game, schedule.lookahead, takes, &mut samples);
                 }
-                Ok(())
-            })?;
+            }
         }
         flush(&mut samples)
     }

@@ -15,6 +15,7 @@ mod plot;
 pub mod prior;
 pub mod refine;
 mod schedule;
+mod spread;
 #[cfg(test)]
 mod tests;
 

@@ -101,9 +101,9 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
         moves: Vec::new(),
     };
     let (mut moves, mut loss, mut uniform_loss) = (0, 0.0, 0.0);
-    Corpus::mixed(samples)?.for_each_game(|game, _| {
+    for entry in Corpus::mixed(samples)?.games()? {
         let mut last = None;
-        game.for_each(|position, ply| {
+        entry?.game.for_each(|position, ply| {
             // A mated player's moves are arbitrary, and a mate in one is found without the prior.
             let teaches = |score| (-MOST_CENTIPAWNS..MATE_SCORE - 1).contains(&score);
             if ply.score.is_some_and(teaches)
@@ -115,8 +115,7 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
             }
             last = Some(ply.turn.mv.to());
         });
-        Ok(())
-    })?;
+    }
     if moves == 0 {
         return Err(Error::Invalid("the samples have no move to learn from"));
     }

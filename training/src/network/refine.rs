@@ -13,6 +13,7 @@ use tsurara_engine::{Engine, Game};
 
 use super::adagrad::AdaGrad;
 use super::data::Corpus;
+use super::spread::Spread;
 use super::{Error, model};
 
 const NODES: u64 = 20_000;
@@ -91,15 +92,16 @@ pub fn refine(samples: &[PathBuf], searches: u64) -> Result<Refined, Error> {
     let mut engine =
         Engine::new(HASH_MB).map_err(|_| Error::Invalid("there is not enough memory"))?;
     let mut learner = Learner::new(&Prior::built_in());
+    let mut spread = Spread::default();
     let mut refined = Refined {
         searches: 0,
         moves: 0,
         refutations: 0,
         bytes: Vec::new(),
     };
-    Corpus::mixed(samples)?.for_each_game(|game, _| {
+    for entry in Corpus::mixed(samples)?.games()? {
         let mut plies = 0;
-        game.for_each(|position, ply| {
+        entry?.game.for_each(|position, ply| {
             let is_open = ply
                 .score
                 .is_some_and(|score| score.unsigned_abs() <= MOST_LEAD);
@@ -109,16 +111,20 @@ pub fn refine(samples: &[PathBuf], searches: u64) -> Result<Refined, Error> {
                 let trials =
                     engine.try_prior(&Game::new(position.clone()), &Limits::nodes(NODES), &prior);
                 learner.learn(&trials);
+                spread.add(position);
                 refined.searches += 1;
                 refined.moves += trials.len() as u64;
                 refined.refutations += trials.iter().filter(|trial| trial.refuted).count() as u64;
             }
         });
-        Ok(())
-    })?;
+        if refined.searches == searches {
+            break;
+        }
+    }
     if refined.moves == 0 {
         return Err(Error::Invalid("the samples have no position to search"));
     }
+    spread.restore(&mut learner.weights.values, &Prior::built_in().weights());
     refined.bytes = Prior::new(&learner.weights.values).to_bytes();
     Ok(refined)
 }

@@ -62,15 +62,13 @@ fn a_pass_takes_each_position_once() {
     let corpus = Corpus::open(&paths).unwrap();
     let schedule = Schedule::FOR_NEW;
     let (mut expected, mut found) = (Vec::new(), Vec::new());
-    let list = |game: &SampleGame, held_out: bool| {
-        let mut targets = data::targets(game, schedule.lookahead).into_iter();
-        game.for_each(|position, ply| {
-            let wanted = |_: &f32| !held_out && data::is_quiet(position, ply);
+    for entry in corpus.games().unwrap().map(Result::unwrap) {
+        let mut targets = data::targets(&entry.game, schedule.lookahead).into_iter();
+        entry.game.for_each(|position, ply| {
+            let wanted = |_: &f32| !entry.is_held_out && data::is_quiet(position, ply);
             expected.extend(targets.next().filter(wanted));
         });
-        Ok(())
-    };
-    corpus.for_each_game(list).unwrap();
+    }
     let take = |batch: &[data::Sample]| {
         found.extend(batch.iter().map(|sample| sample.target));
         Ok(())
@@ -81,6 +79,13 @@ fn a_pass_takes_each_position_once() {
     found.sort_by(f32::total_cmp);
     assert!(expected.len() > 50);
     assert_eq!(found, expected);
+}
+
+#[test]
+fn only_whole_games_that_overflow_the_buffer_are_read_again() {
+    assert_eq!(data::sweeps_for(100_000, 4_000), 1);
+    assert_eq!(data::sweeps_for(1_000_000, 1_000_000), 1);
+    assert_eq!(data::sweeps_for(1_000_000, 40_000), 4);
 }
 
 #[test]
@@ -179,22 +184,18 @@ fn training_learns_resumes_exactly_and_matches_the_engine() {
     }
     let network = weights.quantise();
     let mut compared = 0;
-    Corpus::open(&paths)
-        .unwrap()
-        .for_each_game(|game, _| {
-            game.for_each(|position, _| {
-                let predicted =
-                    model::predict(&weights, &data::Sample::new(position, 0.0), &mut [0.0; 256])
-                        * SCORE_ONE;
-                assert!(
-                    (network.evaluate(position) as f32 - predicted).abs() < 2.5,
-                    "{position}"
-                );
-                compared += 1;
-            });
-            Ok(())
-        })
-        .unwrap();
+    for entry in Corpus::open(&paths).unwrap().games().unwrap() {
+        entry.unwrap().game.for_each(|position, _| {
+            let predicted =
+                model::predict(&weights, &data::Sample::new(position, 0.0), &mut [0.0; 256])
+                    * SCORE_ONE;
+            assert!(
+                (network.evaluate(position) as f32 - predicted).abs() < 2.5,
+                "{position}"
+            );
+            compared += 1;
+        });
+    }
     assert!(compared > 1000);
 }
 
@@ -268,12 +269,10 @@ fn files_of_different_formats_are_read_side_by_side() {
     let ours = play("ours", Freezes::STANDARD, extra::SAMPLES);
     let packed = play("packed", Freezes::NONE, extra::PSV).join("samples.psv");
     let corpus = Corpus::mixed(&[ours, packed]).unwrap();
-    let mut is_packed = Vec::new();
-    let note = |game: &SampleGame, _| {
-        is_packed.push(game.start.is_ordinary());
-        Ok(())
-    };
-    corpus.for_each_game(note).unwrap();
+    let entries = corpus.games().unwrap().map(Result::unwrap);
+    let is_packed: Vec<_> = entries
+        .map(|entry| entry.game.start.is_ordinary())
+        .collect();
     let early = is_packed[..20].iter().filter(|&&packed| packed).count();
     assert!((5..=15).contains(&early), "{is_packed:?}");
 }
