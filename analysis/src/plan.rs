@@ -246,8 +246,10 @@ pub(crate) fn evaluate<E: Evaluator>(
     evaluation.effort = effort;
     // A freeze can win at once without a check, which the solver does not try.
     let immediate = evaluation.best_line().first().copied().filter(|&turn| {
-        let mut after = position.clone();
-        after.try_play(turn).is_ok() && !after.has_legal_turn() && score::is_win(evaluation.score())
+        position
+            .after(turn)
+            .is_ok_and(|next| !next.has_legal_turn())
+            && score::is_win(evaluation.score())
     });
     evaluation.proof =
         immediate.map_or_else(|| evaluator.prove(game), |turn| Proof::Mate(vec![turn]));

@@ -140,6 +140,12 @@ impl Game {
         Ok(())
     }
 
+    /// The game with `turn` added, as by [`Game::try_play`].
+    pub fn after(&self, turn: Turn) -> Result<Self, IllegalTurn> {
+        let mut next = self.clone();
+        next.try_play(turn).map(|()| next)
+    }
+
     /// Takes back the last turn and returns it.
     pub fn undo(&mut self) -> Option<Turn> {
         self.position.undo(&self.undos.pop()?);

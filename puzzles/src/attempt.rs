@@ -43,8 +43,7 @@ impl Examiner {
         turn: Turn,
         voice: Voice,
     ) -> Result<Response, IllegalTurn> {
-        let mut after = game.clone();
-        after.try_play(turn)?;
+        let after = game.after(turn)?;
         let (mark, line, remark) = match puzzle.task {
             Task::Mate => {
                 let left = puzzle.plies().saturating_sub(game.turns().len() as u32);

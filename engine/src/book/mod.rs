@@ -207,13 +207,14 @@ impl Book {
         }
         let is_searched = moves.iter().any(BookMove::is_searched);
         moves.retain_mut(|known| {
-            let mut next = position.clone();
-            let legal = next.try_play(known.turn).is_ok();
+            let Ok(next) = position.after(known.turn) else {
+                return false;
+            };
             known.reply.take_if(|reply| next.check(*reply).is_err());
             known.score = (known.score)
                 .filter(|_| known.is_searched() == is_searched)
                 .map(|value| value.clamp(score::loss_in(1), score::win_in(1)));
-            legal
+            true
         });
         moves.sort_by_key(BookMove::rank);
         moves

@@ -141,11 +141,11 @@ fn the_built_in_book_is_one_graph_from_the_start() {
     while let Some(position) = pending.pop() {
         let moves = book.moves(&position);
         if !moves.is_empty() && seen.insert(position.key()) {
-            pending.extend(moves.iter().map(|known| {
-                let mut next = position.clone();
-                next.try_play(known.turn).unwrap();
-                next
-            }));
+            pending.extend(
+                moves
+                    .iter()
+                    .map(|known| position.after(known.turn).unwrap()),
+            );
         }
     }
     assert!(seen.len() >= 5000);

@@ -63,6 +63,11 @@ impl Position {
         )
     }
 
+    /// The position after `turn`, if that is legal.
+    pub fn after(&self, turn: Turn) -> Result<Self, IllegalTurn> {
+        self.check(turn).map(|()| self.after_unchecked(turn))
+    }
+
     /// The position after a turn that is known to be legal, as by [`Position::play_unchecked`].
     #[must_use]
     pub fn after_unchecked(&self, turn: Turn) -> Self {

@@ -117,8 +117,7 @@ fn the_collapse_equals_fourteen_children() {
 
         // The kinds that were named must make the line legal and give the same value.
         let line = &collapsed.lines[0];
-        let mut after = position.clone();
-        after.try_play(line.moves[0]).unwrap();
+        let mut after = position.after(line.moves[0]).unwrap();
         if !score::is_decided(line.score) {
             assert_eq!(
                 search_unpruned(&after, depth - 1, true).score(),
@@ -140,8 +139,9 @@ fn the_collapse_equals_fourteen_children() {
 }
 
 fn mates(position: &Position, turn: Turn) -> bool {
-    let mut after = position.clone();
-    after.try_play(turn).is_ok() && !after.has_legal_turn()
+    position
+        .after(turn)
+        .is_ok_and(|next| !next.has_legal_turn())
 }
 
 #[test]

@@ -70,8 +70,7 @@ impl Referee {
 
     /// Whether playing `turn` wins or loses as quickly as a mate score of `plies` says.
     fn confirms(&mut self, game: &Game, turn: Turn, plies: i32) -> bool {
-        let mut game = game.clone();
-        game.try_play(turn).unwrap();
+        let mut game = game.after(turn).unwrap();
         if plies > 0 {
             self.loses(&mut game, plies - 1)
         } else {

@@ -72,8 +72,7 @@ impl Recipe {
             let mut moves = sorted_moves(game.position());
             moves.shuffle(&mut generator);
             game = moves.into_iter().find_map(|mv| {
-                let mut next = game.clone();
-                next.try_play(mv.into()).ok()?;
+                let next = game.after(mv.into()).ok()?;
                 self.is_level(thinker, &next, self.nodes / SHORT_SEARCH_DIVISOR)
                     .then_some(next)
             })?;

@@ -119,8 +119,7 @@ fn rash_move(position: &Position, random: &mut impl Rng) -> Option<Move> {
 
 fn keeps_calm(position: &Position, mv: Move) -> bool {
     position.piece_at(mv.to()).is_none()
-        && position.check(mv.into()).is_ok()
-        && is_calm(&position.after_unchecked(mv.into()))
+        && position.after(mv.into()).is_ok_and(|next| is_calm(&next))
 }
 
 /// Whether there is no check, and no piece is attacked by a lesser one or by more than guard it.

@@ -57,11 +57,6 @@ fn without_freezes() -> Restrictions {
     restrictions
 }
 
-fn followed_by(game: &Game, turn: Turn) -> Option<Game> {
-    let mut next = game.clone();
-    next.try_play(turn).ok().map(|()| next)
-}
-
 /// The book's moves, and those that a player of ordinary shogi would choose.
 fn plausible_turns(book: &Book, game: &Game) -> Result<Vec<Turn>, Error> {
     let limits = Limits::nodes(SCOUTING_NODES).with_multipv(NATURAL_MOVES);
@@ -85,8 +80,9 @@ fn trap_in(game: &Game, solver: &mut Solver) -> Result<Option<Trap>, Error> {
     let mut blunders = without_freezes();
     for mv in &game.position().legal_moves() {
         let spotting = limits(SPOTTING_NODES).with_goal(Goal::FirstProof);
-        if followed_by(game, mv.into())
-            .is_some_and(|next| matches!(solver.solve(&next, &spotting).verdict, Verdict::Mate(_)))
+        if game
+            .after(mv.into())
+            .is_ok_and(|next| matches!(solver.solve(&next, &spotting).verdict, Verdict::Mate(_)))
         {
             blunders.only.push(mv.into());
         }
@@ -103,7 +99,7 @@ fn trap_in(game: &Game, solver: &mut Solver) -> Result<Option<Trap>, Error> {
     let real = search(game, &Restrictions::default(), &judging)?;
     let playable = |value| value >= PLAYABLE && !score::is_decided(value);
     let (Some(game), Some(better)) = (
-        blunder.best_move().and_then(|turn| followed_by(game, turn)),
+        blunder.best_move().and_then(|turn| game.after(turn).ok()),
         real.best_move()
             .filter(|_| real.score().is_some_and(playable)),
     ) else {
@@ -147,7 +143,7 @@ pub fn find(
         let mut next = Vec::new();
         for (game, (trap, turns)) in level.iter().zip(found) {
             traps.extend(trap.filter(|trap| mates.insert(trap.mate.clone())));
-            next.extend(turns.into_iter().filter_map(|turn| followed_by(game, turn)));
+            next.extend(turns.into_iter().filter_map(|turn| game.after(turn).ok()));
         }
         report(plies + 1, traps.len());
         next.retain(|game| positions.insert(game.position().key()));
