@@ -6,7 +6,7 @@ use serde::Serialize;
 use tsurara_engine::Rules;
 
 use super::Error;
-use super::data::Corpus;
+use super::corpus::Corpus;
 
 /// Beyond this, scores say little more than that the game is decided.
 const WIDEST_SCORE: i16 = 4000;

@@ -6,6 +6,7 @@
 
 mod adagrad;
 mod checkpoint;
+mod corpus;
 pub mod curve;
 mod data;
 mod descent;
@@ -14,6 +15,7 @@ mod model;
 mod plot;
 pub mod prior;
 pub mod refine;
+mod rivals;
 mod schedule;
 mod spread;
 #[cfg(test)]
@@ -34,7 +36,7 @@ use tsurara_files::{Durability, Lock, check_vacant, write_whole};
 pub use schedule::Training;
 
 use checkpoint::Checkpoint;
-use data::Corpus;
+use corpus::Corpus;
 use tsurara_arena::thread_pool;
 use tsurara_engine::search::Control;
 
@@ -141,10 +143,10 @@ pub fn fit(
         Some(earlier) => corpus.limit_to(&earlier.header.lengths),
         None => check_vacant([NETWORK_FILE, PLOT_FILE].map(|name| site.folder.join(name)))?,
     }
-    let survey = corpus.survey()?;
+    let survey = data::survey(&mut corpus)?;
     let resumed = earlier.as_ref().and_then(Checkpoint::schedule);
     let schedule = training.schedule(resumed, survey.positions)?;
-    let validation = corpus.validation(schedule.lookahead, data::MOST_VALIDATION)?;
+    let validation = data::validation(&corpus, schedule.lookahead, data::MOST_VALIDATION)?;
     if survey.positions == 0 || validation.is_empty() {
         return Err(Error::Invalid(
             "the samples have too few games to train on and to hold some out",
@@ -186,7 +188,7 @@ pub fn fit(
         let mut rng = ChaCha8Rng::seed_from_u64(schedule.seed);
         rng.set_stream(u64::from(epoch) + 1);
         let mut loss = 0.0;
-        corpus.for_each_batch(&schedule, &mut rng, |batch| {
+        data::for_each_batch(&corpus, survey.sweeps, &schedule, &mut rng, |batch| {
             let cosine = (std::f32::consts::PI * progress.done as f32 / total as f32).cos();
             let rate =
                 schedule.learning_rate * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + cosine) / 2.0);

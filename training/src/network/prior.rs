@@ -6,12 +6,13 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tsurara_engine::prior::{Prior, Scene, TABLE_LENGTH, TABLES};
-use tsurara_engine::{MoveList, Position, Selection, Square, Turn};
+use tsurara_engine::prior::{Prior, TABLE_LENGTH, TABLES};
+use tsurara_engine::{Position, Square, Turn};
 
 use super::Error;
 use super::adagrad::AdaGrad;
-use super::data::Corpus;
+use super::corpus::Corpus;
+use super::rivals::Rivals;
 use tsurara_selfplay::{MATE_SCORE, MOST_CENTIPAWNS};
 
 const LEARNING_RATE: f32 = 0.15;
@@ -40,10 +41,8 @@ pub struct Fitted {
 
 struct Learner {
     weights: AdaGrad,
-    /// The weights of each move, one move after another.
-    places: Vec<usize>,
-    /// Where each move's places end, and its probability before normalisation.
-    moves: Vec<(usize, f32)>,
+    /// Kept for its memory.
+    rivals: Rivals,
 }
 
 impl Learner {
@@ -54,38 +53,22 @@ impl Learner {
         last: Option<Square>,
         turn: Turn,
     ) -> Option<(f32, usize)> {
-        let (mut rivals, freezing) = (MoveList::new(), turn.freeze.is_some());
-        position.generate(
-            if freezing {
-                Selection::All
-            } else {
-                Selection::Quiets
-            },
-            &mut rivals,
-        );
-        let chosen = rivals.iter().position(|&mv| mv == turn.mv)?;
-        let scene = Scene::new(position, last, freezing);
-        self.places.clear();
-        self.moves.clear();
-        for &mv in rivals.iter() {
-            let kind = position.moved_kind(mv)?;
-            let mut sum = BASE;
-            scene.weights(mv, kind, |place| {
-                self.places.push(place);
-                sum += self.weights.values[place];
-            });
-            self.moves.push((self.places.len(), sum.exp()));
-        }
-        let total: f32 = self.moves.iter().map(|&(_, odds)| odds).sum();
-        let (scale, mut start) = ((1.0 + NORMALISATION * total.ln()) / total, 0);
-        for (index, &(end, odds)) in self.moves.iter().enumerate() {
-            let slope = odds * scale - f32::from(index == chosen);
-            let places = &self.places[std::mem::replace(&mut start, end)..end];
-            for &place in places.iter().filter(|_| slope.abs() >= NEGLIGIBLE) {
-                self.weights.step(place, slope);
+        self.rivals.clear();
+        let moves = self.rivals.add(position, last, turn.freeze.is_some());
+        let chosen = moves.iter().position(|&mv| mv == turn.mv)?;
+        let add = |sum, &index: &usize| sum + self.weights.values[index];
+        let odds: Vec<f32> = (self.rivals.iter())
+            .map(|indices| indices.iter().fold(BASE, add).exp())
+            .collect();
+        let total: f32 = odds.iter().sum();
+        let scale = (1.0 + NORMALISATION * total.ln()) / total;
+        for (number, indices) in self.rivals.iter().enumerate() {
+            let slope = odds[number] * scale - f32::from(number == chosen);
+            for &index in indices.iter().filter(|_| slope.abs() >= NEGLIGIBLE) {
+                self.weights.step(index, slope);
             }
         }
-        Some(((total / self.moves[chosen].1).ln(), rivals.len()))
+        Some(((total / odds[chosen]).ln(), moves.len()))
     }
 }
 
@@ -97,8 +80,7 @@ pub fn fit(samples: &[PathBuf]) -> Result<Fitted, Error> {
             LEARNING_RATE,
             FIRST_SQUARES,
         ),
-        places: Vec::new(),
-        moves: Vec::new(),
+        rivals: Rivals::default(),
     };
     let (mut moves, mut loss, mut uniform_loss) = (0, 0.0, 0.0);
     for entry in Corpus::mixed(samples)?.games()? {

@@ -12,7 +12,7 @@ use tsurara_engine::search::Limits;
 use tsurara_engine::{Engine, Game};
 
 use super::adagrad::AdaGrad;
-use super::data::Corpus;
+use super::corpus::Corpus;
 use super::spread::Spread;
 use super::{Error, model};
 
@@ -131,7 +131,34 @@ pub fn refine(samples: &[PathBuf], searches: u64) -> Result<Refined, Error> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Learner, Prior, Trial};
+    use super::{Corpus, Learner, Prior, STRIDE, Spread, Trial, refine};
+    use crate::network::tests::samples;
+
+    #[test]
+    fn a_refined_prior_has_other_weights_on_the_same_scale() {
+        let (_folder, paths) = samples(1);
+        let corpus = Corpus::open(&paths).unwrap();
+        let game = corpus.games().unwrap().next().unwrap().unwrap().game;
+        let (mut spread, mut scored) = (Spread::default(), 0);
+        game.for_each(|position, ply| {
+            scored += usize::from(ply.score.is_some());
+            if scored == STRIDE {
+                spread.add(position);
+            }
+        });
+        let files = [
+            refine(&paths, 1).unwrap().bytes,
+            Prior::built_in().to_bytes(),
+        ];
+        assert!(files[0] != files[1]);
+        let [(mean, deviation), (old_mean, old_deviation)] = files.map(|file| {
+            let pairs = file.as_chunks().0.iter().skip(b"TSRPRIO\x01".len() / 2);
+            let weights: Vec<f32> = pairs.map(|&pair| i16::from_le_bytes(pair).into()).collect();
+            spread.measure(&weights).unwrap()
+        });
+        let drift = (mean - old_mean).abs() + (deviation - old_deviation).abs();
+        assert!(drift < 0.01 * old_deviation, "{drift} of {old_deviation}");
+    }
 
     #[test]
     fn a_weight_follows_its_own_moves_and_not_the_search_s_optimism() {

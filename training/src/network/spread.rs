@@ -3,40 +3,34 @@
 //! Refining spreads the moves' sums and lowers them. The search's constants are tuned to the old
 //! sums, so it would prune far too much.
 
-use tsurara_engine::prior::{DESTINATIONS, Scene, TABLE_LENGTH};
-use tsurara_engine::{MoveList, Position, Selection};
+use tsurara_engine::Position;
+use tsurara_engine::prior::{DESTINATIONS, TABLE_LENGTH};
+
+use super::rivals::Rivals;
 
 /// The quiet moves of about a thousand positions.
 const MOST_MOVES: usize = 50_000;
 
-/// Moves by which two priors are compared: the indices of each one's weights. They are all the
-/// quiet moves of some positions, since those that a search tries are picked by one of the priors.
+/// Moves by which two priors are compared. They are all the quiet moves of some positions, since
+/// those that a search tries are picked by one of the priors.
 #[derive(Default)]
-pub(super) struct Spread(Vec<Vec<usize>>);
+pub(super) struct Spread(Rivals);
 
 impl Spread {
     pub(super) fn add(&mut self, position: &Position) {
-        if self.0.len() >= MOST_MOVES {
-            return;
+        if self.0.count() < MOST_MOVES {
+            self.0.add(position, None, false);
         }
-        let mut moves = MoveList::new();
-        position.generate(Selection::Quiets, &mut moves);
-        let scene = Scene::new(position, None, false);
-        self.0.extend(moves.iter().filter_map(|&mv| {
-            let mut indices = Vec::new();
-            scene.weights(mv, position.moved_kind(mv)?, |index| indices.push(index));
-            Some(indices)
-        }));
     }
 
     /// The mean and the standard deviation of the moves' sums, unless all are the same.
-    fn measure(&self, weights: &[f32]) -> Option<(f64, f64)> {
+    pub(super) fn measure(&self, weights: &[f32]) -> Option<(f64, f64)> {
         let sums = (self.0.iter()).map(|mv| {
             mv.iter()
                 .map(|&index| f64::from(weights[index]))
                 .sum::<f64>()
         });
-        let count = self.0.len() as f64;
+        let count = self.0.count() as f64;
         let mean = sums.clone().sum::<f64>() / count;
         let variance = sums.map(|sum| (sum - mean).powi(2)).sum::<f64>() / count;
         (variance > 0.0).then(|| (mean, variance.sqrt()))
@@ -80,12 +74,12 @@ mod tests {
         let old = Prior::built_in().weights();
         let mut weights: Vec<_> = old.iter().map(|weight| 1.5 * weight).collect();
         // Each move begins with one weight for its origin or its count in hand.
-        for mv in &spread.0 {
+        for mv in spread.0.iter() {
             weights[mv[0]] = 1.5 * old[mv[0]] - 2.0;
         }
         spread.restore(&mut weights, &old);
-        assert!(spread.0.len() > 50);
-        for mv in &spread.0 {
+        assert!(spread.0.count() > 50);
+        for mv in spread.0.iter() {
             assert!((sum(&weights, mv) - sum(&old, mv)).abs() < 1e-3);
         }
     }

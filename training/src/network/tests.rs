@@ -8,7 +8,8 @@ use tsurara_engine::network::Network;
 use tsurara_engine::network::training::{SCORE_ONE, Weights};
 use tsurara_engine::{Color, Evaluation, Freezes, Game, Position};
 
-use super::data::{self, Corpus};
+use super::corpus::Corpus;
+use super::data;
 use super::schedule::Schedule;
 use super::{Error, NETWORK_FILE, Site, Training, curve, descent, fit, model, prior};
 use tsurara_arena::folder;
@@ -27,7 +28,7 @@ fn play(games: u64, format: &'static str, freezes: &[Freezes]) -> (TempDir, Path
     (folder, job.folder)
 }
 
-fn samples(games: u64) -> (TempDir, Vec<PathBuf>) {
+pub(super) fn samples(games: u64) -> (TempDir, Vec<PathBuf>) {
     let freezes = [Freezes::NONE, Freezes { sente: 5, gote: 2 }];
     let (folder, path) = play(games, extra::SAMPLES, &freezes);
     (folder, vec![path])
@@ -74,7 +75,7 @@ fn a_pass_takes_each_position_once() {
         Ok(())
     };
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    corpus.for_each_batch(&schedule, &mut rng, take).unwrap();
+    data::for_each_batch(&corpus, 4, &schedule, &mut rng, take).unwrap();
     expected.sort_by(f32::total_cmp);
     found.sort_by(f32::total_cmp);
     assert!(expected.len() > 50);
@@ -98,8 +99,8 @@ fn files_of_two_formats_share_a_limited_validation() {
         let packed = samples.iter().filter(|sample| sample.output == ordinary);
         packed.count() as f64 / samples.len() as f64
     };
-    let all = corpus.validation(0.5, usize::MAX).unwrap();
-    let half = corpus.validation(0.5, all.len() / 2).unwrap();
+    let all = data::validation(&corpus, 0.5, usize::MAX).unwrap();
+    let half = data::validation(&corpus, 0.5, all.len() / 2).unwrap();
     assert!(half.len() < all.len());
     let shares = [packed_share(&all), packed_share(&half)];
     assert!((shares[0] - shares[1]).abs() < 0.1, "{shares:?}");
@@ -109,7 +110,7 @@ fn files_of_two_formats_share_a_limited_validation() {
 fn the_gradient_is_the_slope_of_the_loss() {
     let (_folder, paths) = samples(2);
     let corpus = Corpus::open(&paths).unwrap();
-    let batch = corpus.validation(0.9, usize::MAX).unwrap();
+    let batch = data::validation(&corpus, 0.9, usize::MAX).unwrap();
     let mut weights = model::first_weights(None, &Schedule::FOR_NEW).unwrap();
     let mut gradient = Weights::zero(weights.width).unwrap();
     model::add_gradient(&weights, &batch, &mut gradient);
