@@ -2,6 +2,7 @@
 //!
 //! A view is turned so that its player moves up, and mirrored so that its king is on files 1 to 5.
 
+use super::ban::Idle;
 use super::items::{Item, Rows, Viewpoint};
 use super::{tactics, threats};
 use crate::eval::material;
@@ -34,16 +35,27 @@ const HAND_BY_KING: usize = HAND + 2 * HAND_SLOTS;
 const FREEZE: usize = HAND_BY_KING + KING_BUCKETS * 2 * HAND_SLOTS;
 pub(super) const TACTICS: usize = FREEZE + 2 * FREEZE_SLOTS;
 pub(super) const THREATS: usize = TACTICS + tactics::ROWS;
+pub(super) const IDLE_FREEZE: usize = THREATS + threats::ROWS;
 /// How many rows there are.
-pub const ROWS: usize = THREATS + threats::ROWS;
-/// How many of them a file of version 1 has: all but the threats.
-pub const VERSION_1_ROWS: usize = THREATS;
+pub const ROWS: usize = IDLE_FREEZE + 2 * Idle::COUNT;
+/// The version of the files of networks and checkpoints.
+pub const VERSION: u8 = 3;
 /// The most rows that a view keeps up to date: two for each piece, the freezes, the frozen state
 /// and the bias.
 pub(super) const MOST_KEPT: usize = 2 * PIECES + 2 * FREEZE_SLOTS + 1;
 
 /// All the rows of one view.
 pub type ViewRows = Rows<{ MOST_KEPT + tactics::MOST_ROWS }>;
+
+/// How many rows a file of `version` has. Each version appends to those of the one before.
+pub fn rows_of_version(version: u8) -> Option<usize> {
+    match version {
+        1 => Some(THREATS),
+        2 => Some(IDLE_FREEZE),
+        VERSION => Some(ROWS),
+        _ => None,
+    }
+}
 
 #[inline(always)]
 pub(super) fn class(kind: Kind) -> usize {

@@ -1,15 +1,14 @@
 //! The network's file format.
 //!
-//! All numbers are little-endian. A file is `TSRNNUE` and a version byte, 2; the width (u32); the
+//! All numbers are little-endian. A file is `TSRNNUE` and a version byte, 3; the width (u32); the
 //! rows, the direct terms, the output weights and the output biases (all i16); and a CRC-32 of
-//! everything before it. Version 1 lacks the rows of the threats, and the two finest bits of each
-//! weight in a row.
+//! everything before it. Version 2 lacks the rows of an idle freeze. Version 1 also lacks those of
+//! the threats, and the two finest bits of each weight in a row.
 
-use super::features::{ROWS, VERSION_1_ROWS};
+use super::features::{ROWS, VERSION, rows_of_version};
 use super::{Block, FINE_BITS, LANES, Network, OUTPUTS};
 
 const MAGIC: &[u8; 7] = b"TSRNNUE";
-const VERSION: u8 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 1 + size_of::<u32>();
 pub(super) const MAX_WIDTH: usize = 1024;
 
@@ -21,7 +20,7 @@ pub enum NetworkError {
     #[error("it is not a Tsurara network")]
     NotANetwork,
     /// The file is in another version of the format.
-    #[error("it is a network of version {0}, and only versions 1 and 2 are known")]
+    #[error("it is a network of version {0}, and only versions 1 to {VERSION} are known")]
     Version(u8),
     /// The width is not supported.
     #[error("a network's width is a multiple of 128 up to 1024, not {0}")]
@@ -72,11 +71,8 @@ impl Network {
         let Some(&[version, a, b, c, d, ..]) = bytes.strip_prefix(MAGIC) else {
             return Err(NetworkError::NotANetwork);
         };
-        let (row_count, missing_bits) = match version {
-            1 => (VERSION_1_ROWS, FINE_BITS),
-            VERSION => (ROWS, 0),
-            _ => return Err(NetworkError::Version(version)),
-        };
+        let row_count = rows_of_version(version).ok_or(NetworkError::Version(version))?;
+        let missing_bits = if version == 1 { FINE_BITS } else { 0 };
         let width = u32::from_le_bytes([a, b, c, d]) as usize;
         check_width(width)?;
         if bytes.len() != file_bytes(row_count, width) {

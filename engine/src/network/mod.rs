@@ -12,6 +12,7 @@
 //! ```
 
 mod accumulators;
+mod ban;
 mod classic;
 mod features;
 mod file;

@@ -1,7 +1,8 @@
 //! The inputs that depend on who attacks what. A move changes them unpredictably, so they are
 //! found afresh for each evaluation and added to the sums that are kept up to date.
 
-use super::features::{CLASSES, PIECES, TACTICS, View, class};
+use super::ban::Idle;
+use super::features::{CLASSES, IDLE_FREEZE, PIECES, TACTICS, View, class};
 use super::items::Rows;
 use super::threats::{self, Defence};
 use crate::position::{Coverage, Reach};
@@ -19,7 +20,7 @@ const DANGERS: usize = 2 * ATTACKERS;
 const ATTACKED: usize = RINGS * PATTERNS;
 const PER_PLAYER: usize = ATTACKED + CLASSES * DANGERS;
 pub(super) const ROWS: usize = 2 * PER_PLAYER;
-pub(super) const MOST_ROWS: usize = 2 * RINGS + PIECES + threats::MOST_ROWS;
+pub(super) const MOST_ROWS: usize = 2 * RINGS + PIECES + threats::MOST_ROWS + 1;
 
 /// The nine squares around `king` as bits, file by file.
 #[inline(always)]
@@ -101,6 +102,11 @@ pub(super) fn push_rows<const N: usize>(
         }
         match (own_view, &mut *rows) {
             (0, [own, theirs]) | (_, [theirs, own]) => defence.push_rows(own, theirs),
+        }
+    }
+    if let Some(idle) = Idle::of(position, coverage) {
+        for (view, rows) in rows.iter_mut().enumerate() {
+            rows.push(IDLE_FREEZE + view * Idle::COUNT + idle as usize);
         }
     }
 }

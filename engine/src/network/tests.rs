@@ -3,7 +3,7 @@ use std::sync::Arc;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use super::training::Weights;
+use super::training::{ROWS, Weights, rows_of_version};
 use super::{Accumulators, Network, NetworkError, Transformer};
 use crate::{Color, Freezes, Kind, Piece, Position, Square};
 
@@ -131,7 +131,7 @@ fn a_file_round_trips_and_each_fault_is_named() {
         Network::from_bytes(&changed).unwrap_err()
     };
     assert_eq!(with(0, b'X'), NetworkError::NotANetwork);
-    assert_eq!(with(7, 3), NetworkError::Version(3));
+    assert_eq!(with(7, 4), NetworkError::Version(4));
     assert_eq!(with(8, 100), NetworkError::Width(100));
     assert_eq!(with(5000, !bytes[5000]), NetworkError::Checksum);
     assert_eq!(
@@ -147,4 +147,26 @@ fn a_file_round_trips_and_each_fault_is_named() {
         Network::from_bytes(&heavy.to_bytes()),
         Err(NetworkError::Weight)
     );
+}
+
+#[test]
+fn a_file_of_version_2_loads_with_nothing_for_an_idle_freeze() {
+    let (network, kept) = (random_network(128), rows_of_version(2).unwrap());
+    let mut expected = Weights::from(&network);
+    expected.rows[kept * 128..].fill(0.0);
+    expected.direct[kept..].fill(0.0);
+
+    let bytes = network.to_bytes();
+    let (rows, rest) = bytes[12..bytes.len() - 4].split_at(2 * 128 * ROWS);
+    let (direct, outputs) = rest.split_at(2 * ROWS);
+    let header = b"TSRNNUE\x02\x80\0\0\0";
+    let mut old = [
+        header,
+        &rows[..2 * 128 * kept],
+        &direct[..2 * kept],
+        outputs,
+    ]
+    .concat();
+    old.extend(crc32fast::hash(&old).to_le_bytes());
+    assert!(Weights::from(&Network::from_bytes(&old).unwrap()) == expected);
 }

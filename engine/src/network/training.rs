@@ -1,7 +1,7 @@
 //! What the trainer needs. It changes with the network's design, and is not a stable interface.
 
 pub use super::features::{
-    ROWS, VERSION_1_ROWS, ViewRows, material_terms, output_index, rows, unseen_freezes,
+    ROWS, VERSION, ViewRows, material_terms, output_index, rows, rows_of_version, unseen_freezes,
 };
 use super::file::{check_width, to_blocks};
 use super::{ACTIVATION_ONE, Block, FINE_BITS, LANES, Network, NetworkError, OUTPUT_ONE};

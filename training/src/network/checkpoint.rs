@@ -1,21 +1,20 @@
 //! All that is needed to resume training.
 //!
-//! The file is `TSRCKPT` and a version byte, 2; one line of JSON; the weights and the optimiser's
-//! two moments as little-endian f32; and a CRC-32 of everything before it. Version 1 has the
+//! The file is `TSRCKPT` and a version byte, 3; one line of JSON; the weights and the optimiser's
+//! two moments as little-endian f32; and a CRC-32 of everything before it. Each version has the
 //! rows of a network of that version.
 
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tsurara_engine::network::training::{ROWS, VERSION_1_ROWS, Weights};
+use tsurara_engine::network::training::{ROWS, VERSION, Weights, rows_of_version};
 use tsurara_files::read_if_present;
 
 use super::schedule::Schedule;
 use super::{Epoch, Error, descent};
 
 const MAGIC: &[u8] = b"TSRCKPT";
-const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -94,11 +93,8 @@ impl Checkpoint {
         let (body, _) = bytes
             .split_last_chunk()
             .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum)?;
-        let (rows, body) = match body.strip_prefix(MAGIC)?.split_first()? {
-            (1, body) => (VERSION_1_ROWS, body),
-            (&VERSION, body) => (ROWS, body),
-            _ => return None,
-        };
+        let (&version, body) = body.strip_prefix(MAGIC)?.split_first()?;
+        let rows = rows_of_version(version)?;
         let (header, values) = body.split_at(body.iter().position(|&byte| byte == b'\n')? + 1);
         let header: Header = serde_json::from_slice(header).ok()?;
         let zero = Weights::zero(header.width).ok()?;
@@ -120,7 +116,7 @@ impl Checkpoint {
             Self::decode(&bytes).ok_or_else(|| {
                 Error::Refused(
                     path.into(),
-                    "it is damaged, or not a checkpoint of version 1 or 2",
+                    "it is damaged, or not a checkpoint of a known version",
                 )
             })
         };
