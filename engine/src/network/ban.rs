@@ -58,7 +58,24 @@ impl Idle {
 #[cfg(test)]
 mod tests {
     use super::Idle;
-    use crate::{Kind, Position};
+    use crate::network::Network;
+    use crate::{Game, Kind, Position};
+
+    #[test]
+    fn the_built_in_network_gives_little_for_a_freeze_that_bans_nothing() {
+        let network = Network::built_in();
+        for moves in [
+            "7g7f 3c3d 2g2f",
+            "2g2f 8c8d 2f2e 8d8e 6i7h 4a3b 3i3h",
+            "7g7f 3c3d 6g6f 8c8d 2h6h 7a6b 5i4h 5a4b 4h3h",
+        ] {
+            let game: Game = format!("startpos z3Z3 moves {moves}z+L").parse().unwrap();
+            let frozen = game.position();
+            let free = frozen.clone().with_frozen(None);
+            let credit = network.evaluate(&free) - network.evaluate(frozen);
+            assert!(credit.abs() < 200, "{moves}: {credit}");
+        }
+    }
 
     #[test]
     fn a_frozen_kind_is_idle_unless_it_can_capture_or_must_flee() {
