@@ -86,6 +86,11 @@ tunables! {
     // lowers it by this much.
     hindsight_gain: -124, -178, -400..=600;
     hindsight_loss: 388, 416, 0..=1000;
+    // A check is tight if its freeze can leave this many replies or fewer. It gains so many plies,
+    // up to one more than its full depth, and its player's next such check loses this much doubt.
+    tight_replies: 2, 2, 0..=8;
+    tight_extension: 2, 2, 0..=6;
+    tight_trust: 2000, 2000, 0..=5000;
     // The 64ths of its lead over beta that a node of depth 0 gives up. A deeper one gives up less.
     cutoff_doubt: 38, 32, 0..=60;
     // The most plies that the root gives up while it fails high.

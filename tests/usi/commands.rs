@@ -1,7 +1,7 @@
 use std::process::{Command, Output};
 
 /// Changes with every change in play, and with nothing else.
-const BENCH_NODES: u64 = 226_726;
+const BENCH_NODES: u64 = 259_372;
 
 fn tsurara(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tsurara"));

@@ -55,6 +55,28 @@ impl Sink for Counter {
     }
 }
 
+/// Counts each kind's moves.
+struct CounterByKind([u32; Kind::COUNT]);
+
+impl Sink for CounterByKind {
+    #[inline(always)]
+    fn steps(&mut self, kind: Kind, _: Square, plain: Bitboard, promoting: Bitboard) {
+        self.0[kind.index()] += plain.count() + promoting.count();
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, _: Color, plain: Bitboard, promoting: Bitboard) {
+        self.0[Kind::Pawn.index()] += plain.count() + promoting.count();
+    }
+
+    #[inline(always)]
+    fn drops(&mut self, kinds: KindSet, squares: Bitboard) {
+        for kind in kinds.kinds() {
+            self.0[kind.index()] += squares.count();
+        }
+    }
+}
+
 /// Collects the kinds that have a move.
 impl Sink for KindSet {
     #[inline(always)]
@@ -145,6 +167,16 @@ impl Position {
                 kinds
             },
         )
+    }
+
+    /// How many moves are left if the kind that has the most is frozen.
+    pub(crate) fn fewest_moves_when_frozen(&self) -> u32 {
+        let mut counter = CounterByKind([0; Kind::COUNT]);
+        cpu::fast(
+            #[inline(always)]
+            || self.emit_all(&mut counter),
+        );
+        counter.0.iter().sum::<u32>() - counter.0.into_iter().fold(0, u32::max)
     }
 
     /// A quick test, which may miss, that both a pawn and a gold or its like can move.

@@ -40,6 +40,8 @@ pub(super) struct Candidate {
     pub(super) gain: Option<Score>,
     pub(super) recaptures: bool,
     pub(super) checks: bool,
+    /// Whether it spends another freeze after a tight check.
+    pub(super) hunts: bool,
     /// How far the node's evaluation is below alpha; 0 in check.
     pub(super) deficit: Score,
 }
@@ -53,7 +55,7 @@ impl Candidate {
             (deficit * constants.forcing_deficit_doubt - self.score * constants.forcing_trust) / 64
         };
         let remembered = i32::from(matches!(self.stage, Stage::TtMoves | Stage::Killers));
-        match (self.stage, self.gain) {
+        let doubt = match (self.stage, self.gain) {
             (Stage::Freezes, _) if self.checks => {
                 constants.freeze_check_doubt + forcing(deficit(0) / 2)
             }
@@ -81,7 +83,8 @@ impl Candidate {
                     - self.score * constants.quiet_trust / 64
                     - constants.killer_trust * remembered
             }
-        }
+        };
+        doubt - constants.tight_trust * i32::from(self.hunts && self.checks)
     }
 
     /// The material that it may give away, if the node would bear `slack` more doubt.
@@ -120,6 +123,7 @@ mod tests {
                         gain: (stage == Stage::Freezes && number % 3 == 0).then_some(900),
                         recaptures: false,
                         checks,
+                        hunts: stage == Stage::Freezes,
                         deficit: 250,
                     };
                     candidate.doubt(5, &constants)

@@ -72,6 +72,8 @@ struct Frame {
     full_depth: Depth,
     /// How many of the nodes at this ply have failed high since the search was last two plies up.
     cutoffs: u32,
+    /// Whether the side to move is in a tight check: one whose freeze leaves it hardly a reply.
+    in_tight_check: bool,
     slots: Slots,
     coverage: Coverage,
 }
@@ -123,6 +125,7 @@ impl ShogiSearch {
             quiet: None,
             full_depth: 0,
             cutoffs: 0,
+            in_tight_check: false,
             slots: Slots::default(),
             coverage: Coverage::default(),
         };

@@ -21,6 +21,7 @@ impl ShogiSearch {
         self.frames[node.ply + 2].cutoffs = 0;
         self.learn_from_evaluation(node);
         node.depth += self.hindsight(node);
+        node.depth += self.note_tight_check(node);
         let lacks_tt_move = node.tt_moves[0].is_none() && (node.is_pv || node.expects_cutoff);
         node.depth -= Depth::from(lacks_tt_move && node.depth >= self.constants.internal_depth);
         // The evaluation cannot see a declaration coming.
@@ -54,6 +55,29 @@ impl ShogiSearch {
             let lost = reduction > 0 && node.depth > 1 && swing < -self.constants.hindsight_loss;
             Depth::from(gained) - Depth::from(lost)
         })
+    }
+
+    /// Notes whether `node` is in a tight check, and returns the plies that it gains by that.
+    /// A check's history cannot tell: one piece in the defender's hand changes it all.
+    #[inline(always)]
+    fn note_tight_check(&mut self, node: &Node<Action>) -> Depth {
+        let is_tight = node.vetoed
+            && node.ply > 0
+            && self.position.in_check()
+            && self.position.fewest_moves_when_frozen() as i32 <= self.constants.tight_replies;
+        self.frames[node.ply].in_tight_check = is_tight;
+        if !is_tight {
+            return 0;
+        }
+        let room = self.frames[node.ply - 1].full_depth + 1 - node.depth;
+        room.clamp(0, self.constants.tight_extension)
+    }
+
+    /// Whether the side to move gave a tight check last, and can freeze again. The freeze that it
+    /// spent has lowered its evaluation, which says nothing of the mate that may follow.
+    #[inline(always)]
+    pub(super) fn is_hunting(&self, node: &Node<Action>) -> bool {
+        node.ply > 0 && self.frames[node.ply - 1].in_tight_check && self.position.can_freeze()
     }
 
     /// A score well above beta that a shallower search has shown. It serves in check too.
@@ -110,6 +134,7 @@ impl ShogiSearch {
         if depth <= self.constants.reverse_futility_depth && !node.was_pv && lead >= margin {
             Pruning::Cutoff((estimate + node.beta) / 2)
         } else if depth <= self.constants.razor_depth
+            && !self.is_hunting(node)
             && estimate + self.constants.razor_base + self.constants.razor_margin * depth * depth
                 < node.alpha
         {

@@ -110,6 +110,7 @@ impl ShogiSearch {
             gain: (!self.is_quiet(action)).then(|| exchange::immediate_gain(position, mv) - cost),
             recaptures: self.last_destination() == Some(mv.to()),
             checks: position.gives_check(mv),
+            hunts: action.freezes() && self.is_hunting(node),
             deficit: node.eval.map_or(0, |eval| node.alpha - eval),
         }
     }

@@ -52,6 +52,23 @@ fn assert_mates(game: &Game, plies: usize) {
 }
 
 #[test]
+fn a_run_of_tight_checks_is_seen_beyond_the_depth() {
+    // With its bishop dropped, gote has nothing to put in the way of three checks.
+    let start =
+        "sfen lnsg1gsnl/3k1r3/pp1ppp1pp/2p3p2/9/2P4P1/PP1PPPP1P/1SK4R1/LN1GG1SNL w Bb 12 z3Z3";
+    let mut restrictions = Restrictions::default();
+    restrictions.only = vec![turn("B*3c")];
+    let report = Engine::new(4).unwrap().search_restricted(
+        &start.parse().unwrap(),
+        &restrictions,
+        &Limits::depth(4),
+        &Control::new(),
+        |_| {},
+    );
+    assert_eq!(report.score(), Some(score::loss_in(6)));
+}
+
+#[test]
 fn every_listed_freeze_mate_is_found() {
     let mut solved = 0;
     for row in include_str!("../data/freeze-mates.tsv").lines().skip(1) {
