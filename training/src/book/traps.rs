@@ -96,7 +96,10 @@ fn trap_in(game: &Game, solver: &mut Solver) -> Result<Option<Trap>, Error> {
     if blunder.score() < ordinary.map(|best| best - NATURAL_MARGIN) {
         return Ok(None);
     }
-    let real = search(game, &Restrictions::default(), &judging)?;
+    // The search may miss a mate that the solver sees.
+    let mut others = Restrictions::default();
+    others.except = blunders.only;
+    let real = search(game, &others, &judging)?;
     let playable = |value| value >= PLAYABLE && !score::is_decided(value);
     let (Some(game), Some(better)) = (
         blunder.best_move().and_then(|turn| game.after(turn).ok()),
