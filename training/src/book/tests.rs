@@ -1,6 +1,9 @@
+use std::collections::HashSet;
+
 use tsurara_engine::book::Book;
 use tsurara_engine::{Freezes, Game, Outcome};
 use tsurara_kifu::{Format, Record};
+use tsurara_puzzles::{Goal, Query, Solver};
 
 use super::{Error, Extent, Growth, Played, grow, merge, to_record, traps};
 
@@ -248,6 +251,26 @@ fn growth_ends_when_the_game_is_solved() {
         grow(&folder.path().join("a.db"), &growth, |_| ()).unwrap(),
         1
     );
+}
+
+#[test]
+fn no_good_move_of_the_built_in_book_allows_a_short_mate() {
+    let (book, mut solver) = (Book::built_in(), Solver::new(1));
+    let query = Query::default().with_nodes(300).with_goal(Goal::FirstProof);
+    let (mut seen, mut pending) = (HashSet::new(), vec![game("")]);
+    while let Some(before) = pending.pop() {
+        for known in book.moves(before.position()) {
+            let after = before.after(known.turn).unwrap();
+            if known.score > Some(-500) {
+                let verdict = solver.solve(&after, &query).verdict;
+                assert_eq!(verdict.mate(), None, "{}", after.position());
+            }
+            if seen.insert(after.position().key()) {
+                pending.push(after);
+            }
+        }
+    }
+    assert!(seen.len() > book.positions());
 }
 
 #[test]
