@@ -7,6 +7,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from bench_engine import Usi
@@ -23,7 +24,23 @@ ORDINARY_NODES = 300_000
 MATE = 30_000
 # An answer is shown up to its first freeze, if that comes within so many plies.
 ANSWER_PLIES = 5
+ANSWER_COLUMN = 2
 COLUMNS = 3
+
+
+# Many lines begin alike, so both of these are asked the same again and again.
+@cache
+def output(*command: str, given: str = "") -> str:
+    return subprocess.check_output(command, input=given, encoding="utf-8")
+
+
+@cache
+def search(engine: Usi, game: str, nodes: int) -> tuple[int, list[str]]:
+    """The score for the player to move, and the best line."""
+    engine.send(f"usinewgame\nposition {game}")
+    said = engine.ask(f"go nodes {nodes}", "bestmove")
+    unit, value, line = re.findall(r" score (cp|mate) (-?\d+) .* pv (.*)", said)[-1]
+    return int(value) if unit == "cp" else MATE if int(value) > 0 else -MATE, line.split()
 
 
 @dataclass
@@ -32,23 +49,15 @@ class Survey:
     book: str
     engine: Usi
 
-    def output(self, *arguments: str, given: str = "") -> str:
-        return subprocess.check_output([self.program, *arguments], input=given, encoding="utf-8")
-
     def book_scores(self, moves: list[str]) -> dict[str, int]:
         """The book's moves, best first, with their scores for the player to move."""
-        listed = self.output("book", "show", "--json", "--book", self.book, position(moves))
+        listed = output(
+            self.program, "book", "show", "--json", "--book", self.book, position(moves)
+        )
         return {entry["move"]: entry["score"] for entry in json.loads(listed)}
 
-    def search(self, moves: list[str], freezes: int, nodes: int) -> tuple[int, list[str]]:
-        """The score for the player to move, and the best line."""
-        self.engine.send(f"usinewgame\nposition {position(moves, freezes)}")
-        said = self.engine.ask(f"go nodes {nodes}", "bestmove")
-        unit, value, line = re.findall(r" score (cp|mate) (-?\d+) .* pv (.*)", said)[-1]
-        return int(value) if unit == "cp" else MATE if int(value) > 0 else -MATE, line.split()
-
     def japanese(self, moves: list[str], start: int = 0) -> str:
-        record = self.output("convert", "--to", "ki2u", given=position(moves))
+        record = output(self.program, "convert", "--to", "ki2u", given=position(moves))
         text = re.sub(r"\s*\*フリーズ(?!回数)", "+F", record).replace("\u3000", "")
         return " ".join(re.findall(r"[▲△]\S+", text)[start:])
 
@@ -59,7 +68,7 @@ class Survey:
             scores = self.book_scores(before)
             if scores[move] > min(-DEFICIT, max(scores.values()) - LOSS):
                 continue
-            score, line = self.search(played, 3, FREEZE_NODES)
+            score, line = search(self.engine, position(played), FREEZE_NODES)
             if score < DEFICIT:
                 continue
             freezing = [count for count, turn in enumerate(line[:ANSWER_PLIES], 1) if "z" in turn]
@@ -67,7 +76,7 @@ class Survey:
                 f"{self.japanese(played)}?",
                 self.japanese(played + line[: min(freezing, default=1)], ply),
                 signed(score),
-                signed(self.search(played, 0, ORDINARY_NODES)[0]),
+                signed(search(self.engine, position(played, freezes=0), ORDINARY_NODES)[0]),
                 self.japanese([*before, next(iter(scores))], ply - 1),
             ]
         return None
@@ -127,7 +136,9 @@ def main() -> None:
         else:
             holding.append([name, *survey.course(moves)])
     survey.engine.quit()
-    for table in (refuted.values(), holding, survey.first_moves()):
+    by_freeze = [row for row in refuted.values() if "+F" in row[ANSWER_COLUMN]]
+    quietly = [row for row in refuted.values() if row not in by_freeze]
+    for table in (by_freeze, quietly, holding, survey.first_moves()):
         print(*(f"| {' | '.join(row)} |" for row in table), sep="\n", end="\n\n")
 
 

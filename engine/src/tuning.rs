@@ -87,7 +87,7 @@ tunables! {
     hindsight_gain: -124, -178, -400..=600;
     hindsight_loss: 388, 416, 0..=1000;
     // A check is tight if its freeze can leave this many replies or fewer. It gains so many plies,
-    // up to one more than its full depth, and its player's next such check loses this much doubt.
+    // up to one more than its full depth, and a check with a freeze next turn loses this much doubt.
     tight_replies: 2, 2, 0..=8;
     tight_extension: 2, 2, 0..=6;
     tight_trust: 2000, 2000, 0..=5000;
