@@ -89,6 +89,15 @@ class Survey:
         ]
         return [self.japanese(moves[: PLIES // 2]), *scores]
 
+    def main_lines(self) -> Iterator[list[str]]:
+        """Best play after each first move that the book follows for all of `PLIES`."""
+        for first, score in self.book_scores([]).items():
+            moves = [first]
+            while len(moves) < PLIES and (scores := self.book_scores(moves)):
+                moves.append(next(iter(scores)))
+            if len(moves) == PLIES:
+                yield [self.japanese(moves), signed(score)]
+
     def first_moves(self) -> Iterator[list[str]]:
         scores = self.book_scores([])
         bare = [move for move in scores if "z" not in move]
@@ -138,7 +147,7 @@ def main() -> None:
     survey.engine.quit()
     by_freeze = [row for row in refuted.values() if "+F" in row[ANSWER_COLUMN]]
     quietly = [row for row in refuted.values() if row not in by_freeze]
-    for table in (by_freeze, quietly, holding, survey.first_moves()):
+    for table in (by_freeze, quietly, holding, survey.main_lines(), survey.first_moves()):
         print(*(f"| {' | '.join(row)} |" for row in table), sep="\n", end="\n\n")
 
 

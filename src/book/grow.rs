@@ -43,6 +43,9 @@ pub struct Args {
     /// How much of each record to follow
     #[arg(long, value_name = "N", default_value_t = Played::USUAL_PLIES, requires = "follow")]
     plies: usize,
+    /// Extend only the best line after each main first move, until it has this many plies
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u16).range(1..))]
+    main_lines: Option<u16>,
     /// Threads, which do not change the result [default: one for each core]
     #[arg(long, short = 'j', value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
@@ -56,7 +59,7 @@ impl Args {
         let mut growth = Growth::new(game.position().clone());
         (growth.positions, growth.width) = (self.positions as usize, self.width.into());
         (growth.nodes, growth.threads) = (self.nodes, self.threads.unwrap_or_else(cores));
-        growth.played = Played::new(self.plies);
+        (growth.played, growth.main_lines) = (Played::new(self.plies), self.main_lines);
         let freezes = game.start().freezes();
         read_records(&self.follow, |record| {
             growth.played.add_lines(record, freezes)

@@ -152,3 +152,15 @@ fn the_built_in_book_is_one_graph_from_the_start() {
     assert!(seen.len() >= book.positions());
     assert_eq!(book.bad_lines(), []);
 }
+
+#[test]
+fn the_built_in_book_has_twenty_plies_of_best_play_after_the_usual_first_moves() {
+    let book = Book::built_in();
+    for first in ["7g7f", "2g2f", "5g5f"] {
+        let game: Game = format!("startpos z3Z3 moves {first}").parse().unwrap();
+        let line = std::iter::successors(Some(game), |game| {
+            game.after(book.moves(game.position()).first()?.turn).ok()
+        });
+        assert_eq!(line.take(20).count(), 20, "{first}");
+    }
+}

@@ -4,6 +4,9 @@
 //! other, the more it gives up. So the book is deep along good lines and wide near the start. A
 //! player who uses the book keeps to the best moves but must be ready for worse ones, so each line
 //! is costed once for either player, and the cheapest lines that leave the book come first.
+//!
+//! That leaves the best line itself short: each search moves the scores, and a move that nothing
+//! has followed up takes the lead. So a book can also grow along its main lines alone.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -55,19 +58,22 @@ pub(super) fn select(draft: &Draft, growth: &Growth, count: usize) -> Vec<Task> 
         }
         let known = draft.searched(&position);
         let mut has_leaf = false;
-        for next_move in &known {
+        for (place, next_move) in known.iter().enumerate() {
             let next = position.after_unchecked(next_move.turn);
             let is_leaf = !draft.is_searched(&next);
             has_leaf |= is_leaf;
-            // Every bare first move gets a position of its own, however poor it looks.
-            let is_free = is_leaf && index == 0 && next_move.turn.freeze.is_none();
-            let is_own = position.side_to_move() == Color::ALL[user];
-            if let Some(step) = step_cost(growth, &position, cost, [&known[0], next_move], is_own) {
-                queue.push(Reverse((
-                    cost + step * u64::from(!is_free),
-                    reached.len(),
-                    user,
-                )));
+            let step = if let Some(plies) = growth.main_lines {
+                (cost + 1 < plies.into() && is_main(growth, &position, place, next_move))
+                    .then_some(1)
+            } else {
+                // Every bare first move gets a position of its own, however poor it looks.
+                let is_free = is_leaf && index == 0 && next_move.turn.freeze.is_none();
+                let is_own = position.side_to_move() == Color::ALL[user];
+                step_cost(growth, &position, cost, [&known[0], next_move], is_own)
+                    .map(|step| step * u64::from(!is_free))
+            };
+            if let Some(step) = step {
+                queue.push(Reverse((cost + step, reached.len(), user)));
                 reached.push((next, next_move.depth));
             }
         }
@@ -87,6 +93,15 @@ pub(super) fn select(draft: &Draft, growth: &Growth, count: usize) -> Vec<Task> 
         }
     }
     tasks
+}
+
+/// Whether `next`, which has this `place` among the moves of `position`, carries on a main line:
+/// best play after a first move that is good or that people play.
+fn is_main(growth: &Growth, position: &Position, place: usize, next: &BookMove) -> bool {
+    let is_played = || (growth.played.moves(position).iter()).any(|it| it.turn == next.turn);
+    let is_first = position.key() == growth.root.key();
+    next.score.is_some_and(|value| value.abs() <= LOPSIDED)
+        && (place == 0 || (is_first && (place < growth.width || is_played())))
 }
 
 /// The cost of `next`, or none if the line is not worth following.

@@ -41,6 +41,9 @@ pub struct Growth {
     pub width: usize,
     /// Lines to follow before the engine's own.
     pub played: Played,
+    /// Extends only the main lines, until each has this many plies. A main line is best play after
+    /// one of the `width` best first moves, or after one that is `played`.
+    pub main_lines: Option<u16>,
     /// How many searches run at once.
     pub threads: usize,
     /// Ends the work early with [`Error::Interrupted`], once the book is saved.
@@ -56,6 +59,7 @@ impl Growth {
             nodes: 1_000_000,
             width: 4,
             played: Played::default(),
+            main_lines: None,
             threads: 1,
             stop: Control::new(),
         }

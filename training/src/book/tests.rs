@@ -183,6 +183,36 @@ fn growth_follows_played_lines_and_promotes() {
 }
 
 #[test]
+fn main_lines_grow_to_their_length_and_then_growth_ends() {
+    const PLIES: usize = 9;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.db");
+    let start: Game = "startpos z0Z0".parse().unwrap();
+    let odd: Game = "startpos z0Z0 moves 1i1h".parse().unwrap();
+    let mut growth = Growth::new(start.position().clone());
+    (growth.positions, growth.nodes, growth.width) = (100, 300, 2);
+    growth.played = Played::new(1);
+    (growth.played).add_lines(Record::from_game(&odd), Freezes::NONE);
+    // After the two best first moves and the played one.
+    let lengths = || {
+        let book = Book::from_text(std::fs::read_to_string(&path).unwrap()).unwrap();
+        let best = book.moves(start.position());
+        [best[0].turn, best[1].turn, odd.turns()[0]].map(|first| {
+            let line = std::iter::successors(start.after(first).ok(), |game| {
+                game.after(book.moves(game.position()).first()?.turn).ok()
+            });
+            line.take(PLIES).count()
+        })
+    };
+    grow(&path, &growth, |_| ()).unwrap();
+    assert!(lengths().iter().all(|&length| length < PLIES));
+
+    (growth.positions, growth.main_lines) = (2000, Some(PLIES as u16));
+    assert!(grow(&path, &growth, |_| ()).unwrap() < growth.positions);
+    assert_eq!(lengths(), [PLIES; 3]);
+}
+
+#[test]
 fn a_book_that_is_edited_while_it_grows_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut growth) = (
