@@ -12,8 +12,8 @@ pub enum Rules {
     Freeze,
 }
 
-/// The score at which the expected result is 73%. Both are fitted by `tsurara train curve`.
-/// Saved reviews are judged by them too, so a change needs a migration.
+/// The score at which the expected result is 73%. `tsurara train curve` fits one to self-play.
+/// Saved reviews and tactics are judged by them too, so a change needs a migration.
 const ORDINARY_SCALE: f64 = 700.0;
 const FREEZE_SCALE: f64 = 520.0;
 
