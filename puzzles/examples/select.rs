@@ -2,7 +2,8 @@
 //!
 //! - `select mates` and `select tactics` pick from mined puzzles, in the order given.
 //! - `select course` poses each row of `data/course.tsv`.
-//! - `select again NODES` keeps the tactics whose answer a search of so many nodes leaves standing.
+//! - `select again NODES` keeps the tactics whose answer a search of so many nodes leaves standing,
+//!   with that search's lines and chances.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -23,7 +24,7 @@ const MAX_NODES: u64 = 3_000_000;
 /// A first look is so short that it may miss a lesson's point, so several are tried.
 const LESSON_NODES: [u64; 4] = [1_000, 2_000, 3_000, 5_000];
 /// The most tactics of each task.
-const TACTICS: usize = 200;
+const TACTICS: usize = 250;
 /// Openings repeat their traps, so one answer may serve only so many tactics.
 const SAME_ANSWER: usize = 4;
 
@@ -47,9 +48,10 @@ fn main() -> Result<()> {
             .map(|row| lesson(&mut examiner, row))
             .collect::<Result<_>>()?,
         ["again", nodes] => {
-            let (nodes, mut puzzles) = (nodes.parse()?, mined()?);
-            puzzles.retain(|puzzle| examiner.search_again(puzzle, nodes).is_some());
-            puzzles
+            let nodes = nodes.parse()?;
+            (mined()?.iter())
+                .filter_map(|puzzle| examiner.search_again(puzzle, nodes))
+                .collect()
         }
         _ => return Err("usage: select mates|tactics|course|again NODES".into()),
     };
