@@ -48,7 +48,7 @@ impl Puzzle {
             ),
             Task::SavingFreeze => language.pick(
                 "フリーズしないと負けです。助かる手を見つけてください。",
-                "Find the only freeze that saves you, and its move.",
+                "You lose without a freeze. Find the move and the freeze that save you.",
             ),
             Task::Guard => language.pick(
                 "相手はフリーズを狙っています。先に受けてください。",

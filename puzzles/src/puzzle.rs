@@ -21,7 +21,7 @@ const MAX_GRADE: u8 = 5;
 pub enum Task {
     /// A freeze that wins, where no bare move does.
     WinningFreeze,
-    /// The only kind to freeze that does not lose.
+    /// A freeze that saves the game, where every bare move loses.
     SavingFreeze,
     /// A move that parries the opponent's freeze.
     Guard,
